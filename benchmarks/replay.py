@@ -1,0 +1,78 @@
+"""Runs recordings through Virgule off the clock, remembering what Whisper answered.
+
+With the answers on disk, a change to the punctuation is measured again in a fraction of the time.
+"""
+
+import hashlib
+import pickle
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import TypeVar
+
+from benchmarks.references import Reference
+from punct_core.devices import cores
+from virgule.audio import RATE, Samples
+from virgule.cli.console import ProgressLine, tell
+from virgule.dictation import Dictation
+from virgule.loading import Models, load_models
+from virgule.settings import Settings
+from virgule.speech.engine import Decoded, Engine, Floats, Request
+from virgule.transcription import transcribe
+
+Result = TypeVar("Result")
+LIVE_BLOCK = RATE * 2 // 25  # 80 ms
+
+
+def remembered(folder: Path | None, key: object, compute: Callable[[], Result]) -> Result:
+    if folder is None:
+        return compute()
+    path = folder / hashlib.sha256(repr(key).encode()).hexdigest()
+    if not path.exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(pickle.dumps(compute()))
+    return pickle.loads(path.read_bytes())
+
+
+class _RememberingEngine:
+    batch_size = workers = 1
+
+    def __init__(self, engine: Engine, folder: Path) -> None:
+        self._engine, self._folder = engine, folder
+
+    def decode(self, requests: Sequence[Request]) -> list[Decoded]:
+        key = [(hashlib.sha256(r.mel).digest(), r.prompt, r.forced, r.limit) for r in requests]
+        return remembered(self._folder, key, lambda: self._engine.decode(requests))
+
+    def detect_language(self, mel: Floats) -> dict[str, float]:
+        return self._engine.detect_language(mel)
+
+
+def open_models(model: str, cache: Path | None) -> Models:
+    models = load_models(Settings(model=model, device="cpu"), ProgressLine(), tell, threads=1)
+    if cache:
+        engine = models.recognizer.engine
+        engine.current = _RememberingEngine(engine.current, cache / model)
+    return models
+
+
+def in_blocks(samples: Samples, size: int = RATE) -> list[Samples]:
+    return [samples[start : start + size] for start in range(0, len(samples), size)]
+
+
+def as_file(models: Models, reference: Reference) -> str:
+    return "".join(word.text for word in transcribe(models, in_blocks(reference.samples())))
+
+
+def as_live(models: Models, reference: Reference) -> str:
+    """As on a machine that always keeps up."""
+    dictation = Dictation(models)
+    updates = [*map(dictation.feed, in_blocks(reference.samples(), LIVE_BLOCK)), dictation.finish()]
+    return "".join(update.final for update in updates if update)
+
+
+def for_each(
+    references: Sequence[Reference], job: Callable[[Reference], Result]
+) -> dict[Reference, Result]:
+    with ThreadPoolExecutor(cores()) as pool:
+        return dict(zip(references, pool.map(job, references), strict=True))

@@ -1,0 +1,139 @@
+"""Times Virgule and its peers in one run, on a folder of recordings."""
+
+import sys
+import tempfile
+import time
+import wave
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+import typer
+from typer import Option
+
+from benchmarks.accuracy import mark_scores, word_error_rates
+from benchmarks.lag import lags
+from benchmarks.processes import PEERS, VIRGULE, Command, run, run_live
+from benchmarks.references import Reference, find_references
+from punct_core import Punctuator
+from punct_training.labelling import label_text
+from punct_training.report import Table, plot_bars, print_table
+from virgule.audio import RATE
+from virgule.cli.console import ProgressLine
+from virgule.speech.models import find_graphs, find_model
+
+_TEXT_WORDS = 30_000
+_SILENCE_SECONDS = 20
+
+
+def time_files(references: list[Reference], model: str, folder: Path) -> Table:
+    paths = [reference.path for reference in references]
+    seconds = sum(len(reference.samples()) for reference in references) / RATE
+    stock: Command = (sys.executable, PEERS / "stock.py", folder)
+    commands: dict[str, Command] = {
+        "Virgule": (*VIRGULE, "transcribe", "--model", model, "--device", "cpu", *paths),
+        "stock": (*stock, "stock", *paths),
+        "batched": (*stock, "batched", *paths),
+    }
+    table = {}
+    for name, command in commands.items():
+        result = run(command)
+        lines = result.output.replace("\n\n", " ").splitlines()
+        transcripts = dict(zip(references, lines, strict=True))
+        table[name] = {
+            "× real time": seconds / result.seconds,
+            **word_error_rates(transcripts),
+            "marks F1": mark_scores(transcripts)["marks F1"],
+            "MB": result.megabytes,
+        }
+    return table
+
+
+def time_live(references: list[Reference], command: Callable[[Path], Command]) -> dict[str, float]:
+    runs = {reference: run_live(command(reference.path)) for reference in references}
+    durations = [len(reference.samples()) / RATE for reference in references]
+    transcripts = {r: "".join(event.final for event in done.events) for r, done in runs.items()}
+    timed = [lags(reference, done.events) for reference, done in runs.items()]
+    row = {}
+    for kind in timed[0]:
+        median, p95 = np.percentile([lag for file in timed for lag in file[kind]], [50, 95])
+        row |= {f"{kind} s": median, f"{kind} p95": p95}
+    done = list(runs.values())
+    return row | {
+        "cores": sum(one.processor_seconds for one in done) / sum(durations),
+        "stop s": max(one.stopped - length for one, length in zip(done, durations, strict=True)),
+        "start s": float(np.median([one.start_up for one in done])),
+        **word_error_rates(transcripts),
+        "marks F1": mark_scores(transcripts)["marks F1"],
+        "MB": max(one.megabytes for one in done),
+    }
+
+
+def time_silence(command: Callable[[Path], Command], scratch: Path) -> float:
+    hiss = np.random.default_rng(0).normal(0, 30, _SILENCE_SECONDS * RATE)
+    with wave.open(str(scratch / "hiss.wav"), "wb") as file:
+        file.setparams((1, 2, RATE, 0, "NONE", ""))
+        file.writeframes(hiss.astype("<i2").tobytes())
+    return 100 * run_live(command(scratch / "hiss.wav")).processor_seconds / _SILENCE_SECONDS
+
+
+def time_text(references: list[Reference], scratch: Path) -> dict[str, float]:
+    words = [key for reference in references for key in label_text(reference.text).keys]
+    words = (words * _TEXT_WORDS)[:_TEXT_WORDS] if len(words) < _TEXT_WORDS else words
+    (scratch / "words.txt").write_text(" ".join(words), encoding="utf-8")
+    whole = run((*VIRGULE, "punctuate", scratch / "words.txt"))
+    buffer = Punctuator().rolling()
+    steps = []
+    for word in words[:500]:
+        began = time.perf_counter()
+        buffer.push(word)
+        steps.append(time.perf_counter() - began)
+    return {"words/s": len(words) / whole.seconds, "step ms": 1000 * float(np.median(steps))}
+
+
+def main(
+    recordings: Annotated[Path, typer.Argument(help="Audio, with NAME.txt and NAME.words.tsv.")],
+    live: Annotated[list[str] | None, Option(help="Names or patterns to play live.")] = None,
+    model: str = "base.en",
+    parts: Annotated[str, Option(help="What to run.")] = "files,live,peer,text",
+    peer_python: Annotated[str, Option(help="A Python with whisperlivekit.")] = sys.executable,
+    plot: Path = Path("speed.png"),
+) -> None:
+    """Prints a table for each kind of work, and draws the main figures."""
+    references, played = find_references(recordings), find_references(recordings, live)
+    folder = find_model(model, ProgressLine())
+    find_graphs(folder, ProgressLine())
+    listeners: dict[str, Callable[[Path], Command]] = {}
+    if "live" in parts:
+        listeners["Virgule"] = lambda path: (
+            *(*VIRGULE, "listen", "--json", "--model", model, "--device", "cpu", "--from", path),
+        )
+    if "peer" in parts:
+        peer = PEERS / "whisperlivekit_peer.py"
+        listeners["WhisperLiveKit"] = lambda path: (peer_python, peer, model, folder, path)
+    tables: dict[str, Table] = {}
+    with tempfile.TemporaryDirectory() as name:
+        if "files" in parts:
+            tables["Files"] = time_files(references, model, folder)
+            print_table("Files", tables["Files"])
+        if listeners:
+            tables["Live"] = {
+                tool: time_live(played, command) | {"silent %": time_silence(command, Path(name))}
+                for tool, command in listeners.items()
+            }
+            print_table("Live", tables["Live"])
+        if "text" in parts:
+            print_table("Text", {"Virgule": time_text(references, Path(name))})
+    shown = {"Files": ["× real time", "WER"], "Live": ["shown s", "final s", "cores"]}
+    panels = {
+        f"{title}: {column}": {tool: row[column] for tool, row in table.items()}
+        for title, table in tables.items()
+        for column in shown[title]
+    }
+    if panels:
+        plot_bars(panels, plot)
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -1,0 +1,1 @@
+"""Virgule: speech to finished text on your own computer."""

@@ -1,0 +1,56 @@
+"""Lists what can be recorded from."""
+
+import json
+import shutil
+import subprocess
+from dataclasses import dataclass
+from types import ModuleType
+
+from virgule.errors import VirguleError
+
+
+@dataclass(frozen=True)
+class Input:
+    name: str
+    """What the settings store. Empty for the system's default."""
+    label: str
+    device: int | None
+    """PortAudio's number for it."""
+    pulse_source: str = ""
+
+
+DEFAULT_INPUT = Input("", "Default microphone", None)
+
+
+def portaudio() -> ModuleType:
+    try:
+        import sounddevice
+    except OSError as error:
+        raise VirguleError(f"No microphone can be opened: {error}. Install PortAudio.") from error
+    return sounddevice
+
+
+def list_inputs() -> list[Input]:
+    sound = portaudio()
+    devices = [
+        device
+        for device in sound.query_devices()
+        if device["max_input_channels"] and device["hostapi"] == sound.default.hostapi
+    ]
+    # Under PulseAudio or PipeWire, PortAudio sees one device that stands for all the real ones.
+    bridge = next((device["index"] for device in devices if device["name"] == "pulse"), None)
+    if bridge is not None and (sources := _pulse_sources()):
+        return [DEFAULT_INPUT, *(Input(name, label, bridge, name) for name, label in sources)]
+    return [DEFAULT_INPUT, *(Input(d["name"], d["name"], d["index"]) for d in devices)]
+
+
+def _pulse_sources() -> list[tuple[str, str]]:
+    if not shutil.which("pactl"):
+        return []
+    command = ["pactl", "--format=json", "list", "sources"]
+    try:
+        sources = json.loads(subprocess.run(command, capture_output=True, timeout=3).stdout)
+    except (subprocess.TimeoutExpired, ValueError):  # no server, or a pactl too old for JSON
+        return []
+    # pactl writes "(null)" for a description that is not ASCII.
+    return [(s["name"], s["description"].replace("(null)", s["name"])) for s in sources]

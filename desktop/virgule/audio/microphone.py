@@ -1,0 +1,106 @@
+"""Captures a microphone at its own rate, and notices when it is dead or gone."""
+
+import os
+import queue
+import threading
+import time
+from collections.abc import Callable, Iterator
+from typing import Any, ClassVar
+
+from virgule.audio import Samples
+from virgule.audio.inputs import DEFAULT_INPUT, Input, list_inputs, portaudio
+from virgule.audio.mono import Mono
+from virgule.audio.source import Source
+from virgule.errors import VirguleError
+
+_BLOCK_SECONDS = 0.04
+_TAIL_SECONDS = 0.25  # sound that was spoken before Stop is still on its way through the drivers
+_STALLED_SECONDS = 2.0
+_DEAD_SECONDS = 4.0
+_MAX_CHANNELS = 8  # sound servers claim dozens, and two are all that they need
+
+
+class Microphone(Source):
+    _open_streams: ClassVar[list[Any]] = []
+    _portaudio_lock = threading.Lock()
+
+    def __init__(self, name: str, notify: Callable[[str], None]) -> None:
+        super().__init__()
+        self._name, self._notify = name, notify
+        self._captured: queue.SimpleQueue[Samples] = queue.SimpleQueue()
+
+    @classmethod
+    def available(cls) -> list[Input]:
+        with cls._portaudio_lock:
+            return cls._rescan()
+
+    @classmethod
+    def _rescan(cls) -> list[Input]:
+        # PortAudio looks for devices only as it starts, and restarting it would end any stream.
+        if not cls._open_streams:
+            portaudio()._terminate()
+            portaudio()._initialize()
+        return list_inputs()
+
+    def start(self) -> None:
+        with self._portaudio_lock:
+            try:
+                self._open(list_inputs() if self._name else [DEFAULT_INPUT])
+            except VirguleError:  # it may have been plugged in since the last look
+                self._open(self._rescan())
+            self._open_streams.append(self._stream)
+        super().start()
+
+    def _open(self, inputs: list[Input]) -> None:
+        sound = portaudio()
+        chosen = next((item for item in inputs if item.name == self._name), None)
+        if chosen is None:
+            raise VirguleError(f"{self._name}: this microphone is not connected")
+        self._label = chosen.label
+        before = os.environ.get("PULSE_SOURCE")
+        try:
+            if chosen.pulse_source:
+                os.environ["PULSE_SOURCE"] = chosen.pulse_source
+            device = sound.query_devices(chosen.device, "input")
+            rate, channels = int(device["default_samplerate"]), device["max_input_channels"]
+            channels = channels if channels <= _MAX_CHANNELS else 2
+            self._mono = Mono(rate, channels)
+            self._stream = sound.InputStream(
+                rate,
+                round(rate * _BLOCK_SECONDS),
+                chosen.device,
+                channels,
+                "float32",
+                callback=lambda block, *_: self._captured.put(block.copy()),
+            )
+            self._stream.start()
+        except (sound.PortAudioError, ValueError) as error:
+            raise VirguleError(f"{chosen.label}: none found, or in use ({error})") from error
+        finally:
+            os.environ.pop("PULSE_SOURCE", None)
+            if before is not None:
+                os.environ["PULSE_SOURCE"] = before
+
+    def _blocks(self) -> Iterator[Samples]:
+        dead_at = time.monotonic() + _DEAD_SECONDS
+        ends_at = float("inf")
+        try:
+            while (now := time.monotonic()) < ends_at or not self._captured.empty():
+                if self._stopping.is_set():
+                    ends_at = min(ends_at, now + _TAIL_SECONDS)
+                block = self._captured.get(timeout=_STALLED_SECONDS)
+                if block.any() or now > dead_at:
+                    if not block.any():
+                        self._notify(f"{self._label} gives no sound; it may be muted.")
+                    dead_at = float("inf")
+                yield self._mono.convert(block)
+            yield self._mono.finish()
+        except queue.Empty:
+            raise VirguleError(f"{self._label} has stopped; it may be unplugged") from None
+        finally:
+            # Closing a device that has vanished can hang, and must not hold up the text.
+            threading.Thread(target=self._close, daemon=True).start()
+
+    def _close(self) -> None:
+        self._stream.close()
+        self._open_streams.remove(self._stream)

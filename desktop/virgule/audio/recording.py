@@ -1,0 +1,141 @@
+"""Decodes the sound of any media file as a stream, saving what it can of a damaged one."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from types import TracebackType
+
+import av
+import numpy as np
+
+from virgule.audio import RATE, Samples
+from virgule.audio.mono import Mono
+from virgule.errors import VirguleError
+
+MAX_HOURS = 100
+_BLOCK_SECONDS = 1
+_MIN_GAP_SECONDS = 0.1  # smaller jumps in a file's clock are rounding
+_MAX_GAP_SECONDS = 3600  # larger ones are a clock that was reset, not missing sound
+_MISSING_SECONDS = 2.0
+_MAX_FAILED_READS = 100
+
+
+class Recording:
+    """Iterate for blocks of 16 kHz mono. Afterwards `damage` says what was wrong, if anything."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.damage: str | None = None
+        self.seconds_read = 0.0
+        self._container = _open(path)
+        self.duration = (self._container.duration or 0) / av.time_base
+        stream = self._container.streams.best("audio")
+        if not isinstance(stream, av.AudioStream):
+            self._container.close()
+            raise VirguleError(f"{path}: there is no audio in this file")
+        if self.duration > MAX_HOURS * 3600:
+            self._container.close()
+            raise VirguleError(f"{path}: longer than the limit of {MAX_HOURS} hours")
+        self._stream = stream
+
+    def __enter__(self) -> "Recording":
+        return self
+
+    def __exit__(
+        self, kind: type | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        self._container.close()
+
+    def __iter__(self) -> Iterator[Samples]:
+        origin = (self._container.start_time or 0) / av.time_base
+        converter: _Converter | None = None
+        for frame in self._frames():
+            gap = (frame.time or 0) - origin - self.seconds_read
+            missing = _MIN_GAP_SECONDS < gap < _MAX_GAP_SECONDS
+            if converter and (missing or not converter.fits(frame)):
+                yield from converter.convert(None)
+                converter = None
+            if missing:
+                for start in range(0, round(gap * RATE), RATE):
+                    yield np.zeros(min(RATE, round(gap * RATE) - start), np.float32)
+                self.seconds_read += gap
+            converter = converter or _Converter(frame)
+            self.seconds_read += frame.samples / frame.sample_rate
+            yield from converter.convert(frame)
+        if converter:
+            yield from converter.convert(None)
+        elif self.damage:
+            raise VirguleError(f"{self.path}: its audio is damaged and cannot be decoded")
+        self._check_length()
+
+    def _frames(self) -> Iterator[av.AudioFrame]:
+        for _ in range(_MAX_FAILED_READS):
+            try:
+                for packet in self._container.demux(self._stream):
+                    if packet.is_corrupt:
+                        self._note_damage()
+                    try:
+                        yield from self._stream.decode(packet)
+                    except av.FFmpegError:
+                        self._note_damage()
+                return
+            except (av.FFmpegError, IndexError):  # the latter: a stream that appears from nowhere
+                self._note_damage()
+
+    def _note_damage(self) -> None:
+        place = clock(self.seconds_read)
+        self.damage = self.damage or f"{self.path}: damaged near {place}; some sound may be missing"
+
+    def _check_length(self) -> None:
+        stream = self._stream
+        promised = float((stream.duration or 0) * (stream.time_base or 0))
+        if not promised and len(self._container.streams) == 1:
+            promised = self.duration
+        # Some formats' lengths are only estimates from the bit rate.
+        if not self.damage and self.seconds_read < 0.9 * promised - _MISSING_SECONDS:
+            self.damage = (
+                f"{self.path}: cut short at {clock(self.seconds_read)} of {clock(promised)}"
+            )
+
+
+class _Converter:
+    """Handles frames for as long as their format stays the same."""
+
+    def __init__(self, frame: av.AudioFrame) -> None:
+        self._shape = _shape(frame)
+        self._channels = frame.layout.nb_channels
+        self._floats = av.AudioResampler("flt", frame_size=frame.sample_rate * _BLOCK_SECONDS)
+        self._mono = Mono(frame.sample_rate, self._channels)
+
+    def fits(self, frame: av.AudioFrame) -> bool:
+        return _shape(frame) == self._shape
+
+    def convert(self, frame: av.AudioFrame | None) -> Iterator[Samples]:
+        """None gives whatever is still held."""
+        for block in self._floats.resample(frame):
+            samples = np.asarray(block.to_ndarray(), np.float32)
+            yield self._mono.convert(samples.reshape(-1, self._channels))
+        if frame is None:
+            yield self._mono.finish()
+
+
+def _shape(frame: av.AudioFrame) -> tuple[int, str, str]:
+    return frame.sample_rate, frame.layout.name, frame.format.name
+
+
+def _open(path: Path) -> av.container.InputContainer:
+    try:
+        if path.is_file() and not path.stat().st_size:
+            raise VirguleError(f"{path}: the file is empty")
+        # Only the file protocol: a playlist must not be able to reach the network.
+        options = {"protocol_whitelist": "file"}
+        return av.open(f"file:{path}", options=options, metadata_errors="ignore")
+    except (FileNotFoundError, PermissionError, IsADirectoryError, NotADirectoryError) as error:
+        raise VirguleError(f"{path}: {error.strerror}") from error
+    except av.FFmpegError as error:
+        raise VirguleError(f"{path}: not a recording, or too damaged to read") from error
+
+
+def clock(seconds: float) -> str:
+    minutes, second = divmod(int(seconds), 60)
+    hour, minute = divmod(minutes, 60)
+    return f"{hour}:{minute:02}:{second:02}" if hour else f"{minute}:{second:02}"

@@ -1,0 +1,96 @@
+"""Live sound, held from the moment it is captured until the recognizer takes it."""
+
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import numpy as np
+
+from virgule.audio import RATE, Samples
+from virgule.errors import VirguleError
+
+_PLAYED_BLOCK = RATE // 32
+
+
+class Source:
+    """Subclasses supply `_blocks`, which a thread of the source's own reads."""
+
+    def __init__(self) -> None:
+        self.level = 0.0
+        """The latest block's peak, from 0 to 1."""
+        self.failure: VirguleError | None = None
+        """Why the sound ended by itself, if it should not have."""
+        self.listeners: list[Callable[[Samples], None]] = []
+        """Each is given every block as it comes, even while the recognizer is busy or loading."""
+        self._stopping = threading.Event()
+        self._changed = threading.Condition()
+        self._held: deque[Samples] = deque()
+        self._ended = False
+
+    @property
+    def seconds_held(self) -> float:
+        with self._changed:
+            return sum(map(len, self._held)) / RATE
+
+    def start(self) -> None:
+        threading.Thread(target=self._pump, name="capture", daemon=True).start()
+
+    def stop(self) -> None:
+        """Returns at once. Whatever was captured can still be taken."""
+        self._stopping.set()
+
+    def take(self, most_seconds: float) -> Samples | None:
+        """Waits for sound and gives all that there is, up to a limit. None is the end."""
+        with self._changed:
+            while not (self._held or self._ended):
+                self._changed.wait(0.2)  # with no timeout, Windows would not see Ctrl-C
+            blocks, room = [], most_seconds * RATE
+            while self._held and (not blocks or len(self._held[0]) <= room):
+                blocks.append(self._held.popleft())
+                room -= len(blocks[-1])
+        return np.concatenate(blocks) if blocks else None
+
+    def _blocks(self) -> Iterator[Samples]:
+        raise NotImplementedError
+
+    def _pump(self) -> None:
+        try:
+            for block in self._blocks():
+                self.level = float(np.abs(block).max(initial=0))
+                with self._changed:
+                    self._held.append(block)
+                    self._changed.notify()
+                for listener in self.listeners:
+                    listener(block)
+        except VirguleError as error:
+            self.failure = error
+        finally:
+            self.level = 0.0
+            with self._changed:
+                self._ended = True
+                self._changed.notify()
+
+
+class PlayedFile(Source):
+    """A recording, arriving in real time as if it were being spoken."""
+
+    def __init__(self, path: Path, notify: Callable[[str], None]) -> None:
+        from virgule.audio.recording import Recording  # a microphone has no need to load FFmpeg
+
+        super().__init__()
+        self._recording, self._notify = Recording(path), notify
+
+    def _blocks(self) -> Iterator[Samples]:
+        due = time.monotonic()
+        with self._recording as recording:
+            for samples in recording:
+                for start in range(0, len(samples), _PLAYED_BLOCK):
+                    block = samples[start : start + _PLAYED_BLOCK]
+                    due += len(block) / RATE
+                    if self._stopping.wait(due - time.monotonic()):
+                        return
+                    yield block
+        if recording.damage:
+            self._notify(recording.damage)

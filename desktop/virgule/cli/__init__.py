@@ -1,0 +1,49 @@
+"""The command line. Commands import what they need when they run, to keep each start quick."""
+
+import os
+import sys
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from virgule.cli import models
+from virgule.cli.console import tell
+from virgule.cli.listen import listen
+from virgule.cli.punctuate import punctuate
+from virgule.cli.recover import recover
+from virgule.cli.transcribe import transcribe
+from virgule.errors import VirguleError
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+for command in (transcribe, punctuate, listen, recover):
+    app.command()(command)
+app.add_typer(models.app, name="models")
+
+
+@app.callback(invoke_without_command=True)
+def window(
+    context: typer.Context,
+    show_version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """Speech to finished text on your own computer. With no command, opens the window."""
+    if show_version:
+        print(version("virgule"))
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        from virgule.ui.application import run_window
+
+        run_window()
+
+
+def run() -> None:
+    if sys.stdout:
+        sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    try:
+        app(prog_name="virgule")
+    except VirguleError as error:
+        tell(str(error))
+        sys.exit(1)
+    except OSError as error:  # such as a full disk behind stdout
+        tell(f"{error.filename or 'output'}: {error.strerror}")
+        os._exit(1)

@@ -1,0 +1,21 @@
+"""Loads the punctuator alone, for work on text that needs no recognizer."""
+
+from collections.abc import Callable
+
+from punct_core import Punctuator
+from punct_core.punctuator import MAX_CHARACTERS
+from virgule.errors import VirguleError
+from virgule.settings import Settings
+
+MAX_BYTES = MAX_CHARACTERS
+
+
+def load_punctuator(
+    settings: Settings, notify: Callable[[str], None], threads: int = 0
+) -> Punctuator:
+    try:
+        return Punctuator(
+            device=settings.device, style=settings.style, threads=threads, notify=notify
+        )
+    except ValueError as error:
+        raise VirguleError(str(error)) from error

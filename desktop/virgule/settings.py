@@ -1,0 +1,77 @@
+"""The user's settings, declared once and kept in a TOML file."""
+
+from dataclasses import asdict, dataclass, fields
+from pathlib import Path
+from typing import Any, Literal, get_args, get_origin
+
+import tomlkit
+from tomlkit.exceptions import TOMLKitError
+
+from virgule.errors import VirguleError
+from virgule.files import config_folder, failure, read_text, write_atomically
+
+AUTO = "auto"
+
+
+@dataclass(frozen=True)
+class Settings:
+    model: str = AUTO
+    """A Whisper model's name or folder."""
+    language: str = AUTO
+    """A code such as "de". With "auto": English, unless the model is multilingual."""
+    device: Literal["auto", "cpu", "cuda"] = "auto"
+    style: str = AUTO
+    microphone: str = ""
+    """Empty for the system's default."""
+    theme: Literal["system", "light", "dark"] = "system"
+    font_size: int = 14
+
+
+def settings_path() -> Path:
+    return config_folder() / "settings.toml"
+
+
+def load_settings() -> Settings:
+    stored = _read_document().unwrap()
+    values = {}
+    for field in fields(Settings):
+        if field.name in stored:
+            if not _fits(value := stored[field.name], field.type):
+                raise VirguleError(f"{settings_path()}: {value!r} is not a valid {field.name}")
+            values[field.name] = tuple(value) if isinstance(value, list) else value
+    return Settings(**values)
+
+
+def save_settings(settings: Settings) -> None:
+    """Keeps the file's comments and unknown keys. A damaged file is set aside, not replaced."""
+    path = settings_path()
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            load_settings()
+        except VirguleError:
+            path.replace(path.with_name(f"settings-damaged-{path.stat().st_mtime_ns}.toml"))
+    except OSError as error:
+        raise failure(path, error) from error
+    document = _read_document()
+    defaults = asdict(Settings())
+    for name, value in asdict(settings).items():
+        if name in document or value != defaults[name]:
+            document[name] = value
+    write_atomically(path, tomlkit.dumps(document))
+
+
+def _read_document() -> tomlkit.TOMLDocument:
+    path = settings_path()
+    try:
+        return tomlkit.parse(read_text(path) if path.exists() else "")
+    except TOMLKitError as error:
+        raise VirguleError(f"{path}: damaged settings ({error})") from error
+
+
+def _fits(value: Any, kind: Any) -> bool:
+    if get_origin(kind) is Literal:
+        return value in get_args(kind)
+    if get_origin(kind) is tuple:
+        return isinstance(value, list) and all(_fits(item, get_args(kind)[0]) for item in value)
+    return type(value) is kind

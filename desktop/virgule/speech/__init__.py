@@ -1,0 +1,1 @@
+"""Whisper models, and recognition of files and live speech."""

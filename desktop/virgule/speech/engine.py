@@ -1,0 +1,49 @@
+"""What the recognizer asks of a Whisper runtime."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float32]
+
+
+@dataclass(frozen=True)
+class Request:
+    mel: Floats
+    """Bands × frames of 10 ms, padding included."""
+    frames: int
+    """How many of those frames are audio."""
+    prompt: Sequence[int]
+    limit: int
+    """The most tokens that this audio can hold."""
+    forced: Sequence[int] = ()
+    """Text tokens that the result must begin with."""
+    guess: Sequence[int] = ()
+    """Tokens likely to come next. They are checked, and only save time."""
+
+
+@dataclass(frozen=True)
+class Decoded:
+    tokens: list[int]
+    """Forced ones included."""
+    seconds: Floats
+    """When each token starts, and then when the last one ends."""
+    chances: Floats
+    """Each token's probability."""
+    marks: Floats
+    """For each token, the probability of each `Mark` coming next."""
+    no_speech: float
+
+
+class Engine(Protocol):
+    batch_size: int
+    """How many requests are best decoded in one call."""
+    workers: int
+    """How many such calls are best run at once."""
+
+    def decode(self, requests: Sequence[Request]) -> list[Decoded]: ...
+
+    def detect_language(self, mel: Floats) -> dict[str, float]: ...

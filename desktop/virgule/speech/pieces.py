@@ -1,0 +1,82 @@
+"""Recognises a recording in long pieces, several at once, with memory that does not grow."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import islice
+
+import numpy as np
+
+from punct_core import HeardWord
+from virgule.audio import Samples
+from virgule.speech.gate import FRAME_TYPE, Clip, Gate, best_cut, frames_in
+from virgule.speech.hearing import Heard
+from virgule.speech.recognizer import STATS, Recognizer
+from virgule.speech.voice import FRAME_SECONDS
+import os
+
+_SHORTEST, _LONGEST = (
+    frames_in(float(os.environ.get("LO", 20))),
+    frames_in(float(os.environ.get("HI", 28))),
+)
+_SKIPPED_FRAMES = frames_in(1.8)  # more voice than this in one word is speech that went unheard
+_MIN_SPLIT_FRAMES = frames_in(6)
+
+
+def cut_pieces(blocks: Iterable[Samples]) -> Iterator[Clip]:
+    gate = Gate()
+    held = np.zeros(0, FRAME_TYPE)
+    for block in blocks:
+        held = np.concatenate([held, gate.feed(block)])
+        while len(held) >= _LONGEST:
+            cut = best_cut(held, _SHORTEST, _LONGEST)
+            yield held[:cut]
+            held = held[cut:]
+    held = np.concatenate([held, gate.finish()])
+    if held["voiced"].any():
+        yield held
+
+
+def hear_pieces(
+    recognizer: Recognizer, pieces: Iterator[Clip], language: str
+) -> Iterator[HeardWord]:
+    def hear(batch: list[Clip]) -> list[HeardWord]:
+        results = zip(batch, recognizer.hear(batch, language), strict=True)
+        return [
+            h.word for clip, heard in results for h in _complete(recognizer, clip, heard, language)
+        ]
+
+    engine = recognizer.engine.current
+    pool = ThreadPoolExecutor(engine.workers)
+    running: deque[Future[list[HeardWord]]] = deque()
+    try:
+        while batch := list(islice(pieces, engine.batch_size)):
+            running.append(pool.submit(hear, batch))
+            while running and (running[0].done() or len(running) > 2 * engine.workers):
+                yield from running.popleft().result()
+        while running:
+            yield from running.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _complete(recognizer: Recognizer, clip: Clip, heard: list[Heard], language: str) -> list[Heard]:
+    """Whisper sometimes jumps over a sentence or stops early; in halves it seldom does."""
+    if len(clip) < _MIN_SPLIT_FRAMES or _longest_unheard(clip, heard) < _SKIPPED_FRAMES:
+        return heard
+    cut = best_cut(clip, len(clip) // 3, 2 * len(clip) // 3)
+    halves = clip[:cut], clip[cut:]
+    again = [
+        word
+        for half, words in zip(halves, recognizer.hear(halves, language), strict=True)
+        for word in _complete(recognizer, half, words, language)
+    ]
+    STATS.append(("split", len(heard), len(again)))
+    return again if len(again) > len(heard) + 1 else heard
+
+
+def _longest_unheard(clip: Clip, heard: list[Heard]) -> int:
+    """The most frames of voice between one word's start and the next."""
+    voice = clip["number"][~clip["quiet"]] * FRAME_SECONDS
+    before = np.searchsorted(voice, [item.word.start for item in heard])
+    return int(np.diff(before, prepend=0, append=len(voice)).max())

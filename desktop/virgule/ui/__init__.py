@@ -1,0 +1,1 @@
+"""The Qt window. Widgets only display and forward; the work is done outside this package."""

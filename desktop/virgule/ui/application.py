@@ -1,0 +1,58 @@
+"""Starts Qt and opens the window."""
+
+import os
+import signal
+import sys
+from importlib.resources import files
+from typing import NoReturn
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from virgule.errors import VirguleError
+from virgule.settings import Settings, load_settings
+from virgule.ui.theme import apply_theme
+from virgule.ui.window import MainWindow
+
+_SIGNAL_POLL_MS = 300
+
+
+def open_window(application: QApplication) -> MainWindow:
+    application.setApplicationName("Virgule")
+    application.setDesktopFileName("virgule")
+    application.setWindowIcon(QIcon(str(files("virgule_resources") / "virgule.svg")))
+    application.setStyle("Fusion")
+    try:
+        settings, problem = load_settings(), ""
+    except VirguleError as error:
+        settings, problem = Settings(), f"{error}. The default settings are in use."
+    apply_theme(application, settings.theme)
+    window = MainWindow(settings)
+
+    def restyle() -> None:
+        apply_theme(application, window.loader.settings.theme)
+
+    window.settings_changed.connect(restyle)
+    application.styleHints().colorSchemeChanged.connect(restyle)
+    window.show()
+    if problem:
+        window.banner.show_message(problem)
+    QTimer.singleShot(0, window, window.begin)
+    return window
+
+
+def run_window() -> NoReturn:
+    screens = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    if sys.platform == "linux" and not any(map(os.environ.get, screens)):
+        raise VirguleError("there is no display for the window; see `virgule --help` for commands")
+    application = QApplication(sys.argv[:1])
+    window = open_window(application)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: window.close())
+    # Python handles a signal only when it next runs, and an idle Qt never lets it.
+    poll = QTimer(interval=_SIGNAL_POLL_MS)
+    poll.timeout.connect(lambda: None)
+    poll.start()
+    # All is saved by now. A normal exit would wait for a download, or tear a model from its thread.
+    os._exit(application.exec())

@@ -1,0 +1,86 @@
+"""Light and dark looks."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QGuiApplication, QPalette
+from PySide6.QtWidgets import QApplication
+
+RECORDING = "#d1293d"
+Role = QPalette.ColorRole
+
+
+@dataclass(frozen=True)
+class Colours:
+    window: str
+    page: str
+    text: str
+    faint: str
+    line: str
+    accent: str
+    on_accent: str
+    notice: str
+    error: str
+
+
+LIGHT = Colours(
+    "#f4f3f0",
+    "#ffffff",
+    "#1d1f23",
+    "#6b7078",
+    "#d9d7d2",
+    "#2457c5",
+    "#ffffff",
+    "#fdf3d3",
+    "#fde3e3",
+)
+DARK = Colours(
+    "#1c1e22",
+    "#26292e",
+    "#e9eaec",
+    "#9aa0a9",
+    "#3c4047",
+    "#7ea6ff",
+    "#10131a",
+    "#453c1c",
+    "#52262a",
+)
+
+_STYLE = """
+QPushButton, QToolButton {{
+    border: 1px solid {c.line}; border-radius: 6px; padding: 6px 14px; background: {c.page};
+}}
+QPushButton:hover, QToolButton:hover {{ border-color: {c.faint}; }}
+QPushButton:focus, QToolButton:focus {{ border-color: {c.accent}; }}
+QPushButton:pressed, QToolButton:pressed {{ background: {c.line}; }}
+QComboBox, QSpinBox, QLineEdit {{ min-height: 26px; }}
+#page {{ border: 1px solid {c.line}; border-radius: 8px; background: {c.page}; padding: 2px; }}
+#page:focus {{ border-color: {c.faint}; }}
+#state {{ font-size: 13pt; font-weight: 600; }}
+#faint {{ color: {c.faint}; }}
+#banner {{ border-radius: 8px; background: {c.notice}; }}
+#banner[error="true"] {{ background: {c.error}; }}
+QProgressBar {{ border: none; border-radius: 3px; background: {c.line}; max-height: 6px; }}
+QProgressBar::chunk {{ border-radius: 3px; background: {c.accent}; }}
+"""
+
+
+def apply_theme(application: QApplication, theme: str) -> None:
+    system_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    colours = DARK if theme == "dark" or (theme == "system" and system_dark) else LIGHT
+    palette = QPalette(QColor(colours.window))
+    roles = {
+        colours.page: (Role.Base, Role.Button, Role.ToolTipBase),
+        colours.text: (Role.Text, Role.WindowText, Role.ButtonText, Role.ToolTipText),
+        colours.faint: (Role.PlaceholderText,),
+        colours.line: (Role.Mid,),
+        colours.accent: (Role.Highlight, Role.Accent, Role.Link),
+    }
+    for colour, users in roles.items():
+        for role in users:
+            palette.setColor(role, QColor(colour))
+    palette.setColor(Role.HighlightedText, QColor(colours.on_accent))
+    for role in (Role.Text, Role.WindowText, Role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, role, QColor(colours.faint))
+    application.setPalette(palette)
+    application.setStyleSheet(_STYLE.format(c=colours))

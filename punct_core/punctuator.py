@@ -1,0 +1,81 @@
+"""The library's front door."""
+
+import json
+import logging
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from importlib.resources import files
+from os import PathLike
+from pathlib import Path
+
+from punct_core.devices import Device, open_runtime
+from punct_core.labels import Mark
+from punct_core.rolling import RollingBuffer
+from punct_core.runtime import Floats
+from punct_core.scorer import AUTO_STYLE, Scorer
+from punct_core.weights import SPELLINGS
+from punct_core.words import Word, split_text
+from punct_core.writer import Writer
+
+MAX_CHARACTERS = 50_000_000
+
+
+def shipped_model() -> Path:
+    return Path(str(files("virgule_resources"))) / "punctuator"
+
+
+class Punctuator:
+    """Adds marks and capitals to English words. One instance may serve many threads.
+
+    `style` is "auto" or one of the model's domains. `model` is a folder written by
+    `virgule-train export`. `threads` limits the CPU's; zero means one for each core. `notify`
+    is told if the GPU fails and the work moves to the CPU.
+    """
+
+    def __init__(
+        self,
+        *,
+        device: Device = "auto",
+        style: str = AUTO_STYLE,
+        model: str | PathLike[str] | None = None,
+        threads: int = 0,
+        notify: Callable[[str], None] = logging.getLogger("punct_core").warning,
+    ) -> None:
+        folder = shipped_model() if model is None else Path(model)
+        self.scorer = Scorer(folder, open_runtime(folder, device, threads, notify), style)
+        self._spellings = json.loads((folder / SPELLINGS).read_bytes())
+
+    def punctuate(self, text: str, *, rolling: bool = False) -> str:
+        """The text with marks and capitals added; `rolling` takes it through the live buffer."""
+        if len(text) > MAX_CHARACTERS:
+            raise ValueError(f"the text is over the limit of {MAX_CHARACTERS:,} characters")
+        words, tail = split_text(text)
+        if not rolling:
+            return "".join(self.write(words)) + tail
+        buffer = self.rolling()
+        return "".join(buffer.push(word).final for word in words) + buffer.flush().final + tail
+
+    def rolling(self, *, paragraphs: bool = True, mid_sentence: bool = False) -> RollingBuffer:
+        """A new buffer. `paragraphs` lets long runs of heard words be divided into paragraphs."""
+        writer = Writer(self._spellings, paragraphs, opening=not mid_sentence)
+        return RollingBuffer(self.scorer, writer)
+
+    def write(self, words: Iterable[Word]) -> Iterator[str]:
+        """Each word with the space before it and the marks after it, as a stream."""
+        writer = Writer(self._spellings)
+        waiting: deque[tuple[Word, Floats]] = deque()
+
+        def write_first(last: bool) -> str:
+            word, scores = waiting.popleft()
+            letters = writer.letters(word, scores)
+            chances = writer.choose(word, scores, waiting[0][0] if waiting else None, last)
+            return letters + writer.marks(word, scores, Mark(int(chances.argmax())))
+
+        # A word waits for the next real one, since only emoji and the like may follow the last.
+        for run, rows in self.scorer.score_stream(words):
+            for word, scores in zip(run, rows, strict=True):
+                waiting.append((word, scores))
+                while word.token.key and len(waiting) > 1:
+                    yield write_first(last=False)
+        while waiting:
+            yield write_first(last=True)

@@ -1,0 +1,134 @@
+"""The rolling buffer: words go in as they are spoken, final and draft text comes out."""
+
+from collections.abc import Sequence
+from copy import copy
+
+from punct_core.labels import Mark
+from punct_core.runtime import Floats
+from punct_core.scorer import Scorer, Window
+from punct_core.words import Update, Word
+from punct_core.writer import Writer
+
+WINDOW = 21  # words
+CENTRE = WINDOW // 2
+
+# The certainty that settles a decision with this many words in view after it. With more in view
+# the last figure holds, and at the centre a decision is final however unsure it is.
+_MARK_SETTLES = (2.0, 0.99, 0.95, 0.9, 0.85, 0.8)
+_CASE_SETTLES = (0.9, 0.8, 0.7, 0.6)
+_CLEARLY_FINISHED = 0.5
+
+
+class RollingBuffer:
+    """Made by `Punctuator.rolling`. Use one from one thread at a time."""
+
+    def __init__(self, scorer: Scorer, writer: Writer) -> None:
+        self._scorer, self._fresh = scorer, writer
+        self.last_final: Word | None = None
+        """The latest word whose letters are final."""
+        self._reset()
+
+    def _reset(self) -> None:
+        self._writer = copy(self._fresh)
+        self._words: list[Word] = []
+        self._marks: list[Mark] = []  # of the words that are wholly final
+        self._mark_before = Mark.STOP if self._writer.opening else Mark.NONE
+        self._letters_final = False  # of the first word whose mark is not
+        self._forgotten = 0
+        self._firm = 0
+
+    def push(self, word: str | Word) -> Update:
+        """Adds a word. A string with spaces in it adds each of its words."""
+        words = [Word(text) for text in word.split()] if isinstance(word, str) else [word]
+        first = self._forgotten + len(self._words)
+        return self.revise(first, words, firm=len(words))
+
+    def revise(self, first: int, words: Sequence[Word], firm: int) -> Update:
+        """Replaces everything from word number `first` (counted from zero) onwards.
+
+        The first `firm` of `words` will not be respelt again, though their hints may change.
+        The others are drafts. Words that were firm before must be given back as they were.
+        """
+        start = first - self._forgotten
+        self._words[max(0, start) :] = words[max(0, -start) :]
+        self._firm = max(self._firm, start + firm)
+        return self._advance()
+
+    def settle(self, finished: bool = False) -> Update:
+        """For a silence: makes all firm words final, except for the mark after the last.
+
+        If the silence is so long that the speaker has probably `finished`, that mark is settled
+        too, provided that the words make a sentence.
+        """
+        return self._advance(settling=True, finished=finished)
+
+    def flush(self) -> Update:
+        """Ends the text. The next word pushed begins a new one."""
+        self._firm = len(self._words)
+        update = self._advance(settling=True, closing=True)
+        self._reset()
+        return update
+
+    def _advance(
+        self, settling: bool = False, finished: bool = False, closing: bool = False
+    ) -> Update:
+        words, writer = self._words, self._writer
+        last = max((index for index, word in enumerate(words) if word.token.key), default=-1)
+        final: list[str] = []
+        draft: list[str] = []
+        output = final
+        letters_written = self._letters_final
+        for index, scores in enumerate(self._score_pending(), len(self._marks)):
+            word, ahead = words[index], max(0, last - index)
+            due = settling or len(words) - 1 - index >= CENTRE
+            if not letters_written:
+                sure = writer.case_certainty(word, scores) >= _needed(_CASE_SETTLES, ahead)
+                if output is final and index < self._firm and (sure or due):
+                    self._letters_final, self.last_final = True, word
+                elif output is final:
+                    output, writer = draft, copy(writer)
+                output.append(writer.letters(word, scores))
+            letters_written = False
+            following = words[index + 1] if index + 1 < len(words) else None
+            chances = writer.choose(word, scores, following, closing and index == last)
+            mark = Mark(int(chances.argmax()))
+            if index + 1 < self._firm:
+                ready = due or chances[mark] >= _needed(_MARK_SETTLES, ahead)
+            else:
+                ended = mark.ends_sentence and chances[Mark.STOP :].sum() > _CLEARLY_FINISHED
+                ready = closing or (finished and ended and following is None)
+            if output is final and ready:
+                self._marks.append(mark)
+                self._letters_final = False
+            elif output is final:
+                output, writer = draft, copy(writer)
+            # With nothing after it yet, a comma is a guess that would only flicker.
+            hidden = output is draft and following is None and mark == Mark.COMMA != word.hint
+            output.append(writer.marks(word, scores, Mark.NONE if hidden else mark))
+        self._forget()
+        return Update("".join(final), "".join(draft))
+
+    def _score_pending(self) -> list[Floats]:
+        """Scores each word that is not final from the window that holds it nearest the centre."""
+        pending = range(len(self._marks), len(self._words))
+        starts = [max(0, min(index - CENTRE, len(self._words) - WINDOW)) for index in pending]
+        before = [self._mark_before, *self._marks]
+        windows = {
+            start: Window(self._words[start : start + WINDOW], next(iter(before[start:]), None))
+            for start in starts
+        }
+        if not windows:
+            return []
+        scores = dict(zip(windows, self._scorer.score(list(windows.values())), strict=True))
+        return [scores[start][index - start] for index, start in zip(pending, starts, strict=True)]
+
+    def _forget(self) -> None:
+        if (count := len(self._marks) - WINDOW) > 0:
+            self._mark_before = self._marks[count - 1]
+            del self._words[:count], self._marks[:count]
+            self._forgotten += count
+            self._firm -= count
+
+
+def _needed(thresholds: tuple[float, ...], ahead: int) -> float:
+    return thresholds[min(ahead, len(thresholds) - 1)]

@@ -1,0 +1,95 @@
+"""The words that go into the punctuator, and the text that comes out."""
+
+import re
+from dataclasses import dataclass
+from enum import IntEnum
+
+from punct_core.labels import Mark
+from punct_core.tokens import Token, read_token
+
+_WRAPPED_WIDTH = 120  # text with longer lines was not wrapped by an editor
+
+
+class Ending(IntEnum):
+    """What the layout says about the place after a word."""
+
+    NONE = 0
+    LINE = 1
+    PARAGRAPH = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    """A word as someone wrote it. Its marks and capitals are kept."""
+
+    text: str
+    space: str | None = None
+    """The white space before it. None leaves that to the punctuator."""
+    ending: Ending = Ending.NONE
+
+    @property
+    def token(self) -> Token:
+        return read_token(self.text)
+
+    @property
+    def hint(self) -> Mark | None:
+        return self.token.mark or None
+
+
+@dataclass(frozen=True, slots=True)
+class HeardWord(Word):
+    """A word from a recognizer. Its marks are only hints."""
+
+    start: float = 0.0
+    end: float = 0.0
+    pause: float = 0.0
+    """Seconds of silence after it."""
+    marks: tuple[float, ...] | None = None
+    """The recognizer's probability of each `Mark` after it."""
+    at_edge: bool = False
+    """The recognizer heard nothing after it, and so tends to end a sentence there."""
+    opening: bool = False
+    """The recognizer began a sentence with it, so its capital says nothing."""
+    confidence: float = 1.0
+
+    @property
+    def hint(self) -> Mark | None:
+        if self.at_edge or self.marks is None:
+            return None
+        return Mark(self.marks.index(max(self.marks)))
+
+
+@dataclass(frozen=True, slots=True)
+class Update:
+    """The text so far is every `final` in order, followed by the latest `draft`."""
+
+    final: str = ""
+    draft: str = ""
+
+
+def split_text(text: str) -> tuple[list[Word], str]:
+    """The words of a text, and the white space at its end."""
+    *pieces, tail = re.split(r"(\S+)", text)
+    spaces, texts = [*pieces[::2], tail], pieces[1::2]
+    if len(texts) > 2 and text.isupper():  # such capitals carry no information
+        texts = [_without_capitals(word) for word in texts]
+    width = max(map(len, text.splitlines()), default=0)
+    words = []
+    column = 0
+    for index, word in enumerate(texts):
+        before, after = spaces[index], spaces[index + 1]
+        column = len(word) + (0 if "\n" in before else column + len(before))
+        ending = Ending.NONE
+        if after.count("\n") > 1:
+            ending = Ending.PARAGRAPH
+        elif "\n" in after and index + 1 < len(texts):
+            next_would_fit = column + 1 + len(texts[index + 1]) < 0.8 * width
+            ending = Ending.LINE if next_would_fit or width > _WRAPPED_WIDTH else Ending.NONE
+        words.append(Word(word, before, ending))
+    return words, tail
+
+
+def _without_capitals(text: str) -> str:
+    token = read_token(text)
+    plain = token.is_recasable and text.lower().upper() == text
+    return text.lower() if plain else text

@@ -1,0 +1,134 @@
+"""Writes words out with their capitals and marks. It changes nothing else about them."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from punct_core.evidence import mark_chances
+from punct_core.labels import CASES, MARKS, PARAGRAPH, Case, Mark
+from punct_core.runtime import Floats
+from punct_core.tokens import MARK_CHARACTERS, TITLES, Token
+from punct_core.words import Ending, HeardWord, Word
+
+_PRONOUN_I = re.compile(r"i(?:'(?:m|d|ll|ve))?")
+_APOSTROPHE = re.compile("(['’])")
+_WITHOUT_MARKS = str.maketrans("", "", MARK_CHARACTERS)
+_OVERRULES_RECOGNIZER = 0.9  # the certainty needed to capitalise what was heard in lower case
+_SHORTEST_PARAGRAPH, _LONGEST_PARAGRAPH = 40, 160  # words
+_PARAGRAPH_PAUSE = 4.0  # seconds that count as much as the words do at their clearest
+
+
+@dataclass
+class Writer:
+    """Call `letters` and then `marks` for each word in turn. A copy goes on independently."""
+
+    spellings: Mapping[str, str]
+    paragraphs: bool = True
+    opening: bool = True
+    """Whether the next word begins a sentence."""
+    _count: int = 0
+    _paragraph_words: int = 0
+    _breaking: bool = False
+    _after_english: bool = False
+
+    def letters(self, word: Word, scores: Floats) -> str:
+        """The word with the space before it."""
+        token = word.token
+        space = " " * bool(self._count) if word.space is None else word.space
+        if self._breaking:
+            space, self._paragraph_words = "\n\n", 0
+        return space + token.lead + self._cased(word, scores)
+
+    def case_certainty(self, word: Word, scores: Floats) -> float:
+        if not _case_is_open(word):
+            return 1.0
+        lower, capital, upper = np.exp(scores[CASES])
+        return float(max(lower + capital, upper) if self.opening else max(lower, capital, upper))
+
+    def choose(self, word: Word, scores: Floats, following: Word | None, last: bool) -> Floats:
+        """The probability of each mark after `word`."""
+        token, next_token = word.token, following.token if following else None
+        if not token.key or (token.mark and not isinstance(word, HeardWord)):
+            return _certainly(token.mark)
+        marked_next = next_token and not next_token.key and next_token.mark
+        stays_foreign = next_token.is_foreign if next_token else not self._after_english
+        alone = last and not self._count
+        if (
+            (marked_next and word.ending == Ending.NONE)
+            or (token.is_foreign and stays_foreign)
+            or (token.is_literal and alone)
+            or (token.key in TITLES and token.is_abbreviation)
+        ):
+            return _certainly(token.mark if token.is_foreign else Mark.NONE)
+        return mark_chances(word, scores[MARKS], last)
+
+    def marks(self, word: Word, scores: Floats, mark: Mark) -> str:
+        """What follows the word's letters."""
+        token = word.token
+        trail = _trail(token, mark, heard=isinstance(word, HeardWord))
+        self._count += 1
+        self._paragraph_words += 1
+        if token.key or mark:
+            self.opening = mark.ends_sentence and ";" not in trail and ".." not in trail
+            self._after_english = not token.is_foreign
+        self.opening |= word.ending == Ending.PARAGRAPH
+        self._breaking = bool(mark) and self.opening and self._ends_paragraph(word, scores)
+        return trail
+
+    def _ends_paragraph(self, word: Word, scores: Floats) -> bool:
+        """The longer a paragraph has grown, the less it takes to end it."""
+        grown = (self._paragraph_words - _SHORTEST_PARAGRAPH) / _LONGEST_PARAGRAPH
+        if not (self.paragraphs and isinstance(word, HeardWord)) or grown < 0:
+            return False
+        return float(np.exp(scores[PARAGRAPH][1])) + word.pause / _PARAGRAPH_PAUSE + grown > 1
+
+    def _cased(self, word: Word, scores: Floats) -> str:
+        token = word.token
+        if not _case_is_open(word):
+            return token.word
+        text = token.word.lower()
+        if (spelling := self.spellings.get(token.key)) and text.replace("’", "'") == token.key:
+            return spelling.replace("'", "’") if "’" in text else spelling
+        case = Case(int(scores[CASES].argmax()))
+        if _was_heard_lower(word) and np.exp(scores[CASES][case]) < _OVERRULES_RECOGNIZER:
+            case = Case.LOWER
+        if case == Case.UPPER:
+            stem, *ending = _APOSTROPHE.split(text)
+            cased = "".join([stem.upper(), *ending])
+        elif case == Case.CAPITAL or self.opening or _PRONOUN_I.fullmatch(token.key):
+            cased = text[0].upper() + text[1:]
+        else:
+            cased = text
+        return (
+            cased if cased.lower() == text else token.word
+        )  # "ß" has no capital to come back from
+
+
+def _case_is_open(word: Word) -> bool:
+    token = word.token
+    if not token.key or not token.is_recasable:
+        return False
+    if token.word.islower():
+        return True
+    positional = isinstance(word, HeardWord) and word.opening and not token.is_abbreviation
+    return positional and token.word.isascii() and token.word == token.word.capitalize()
+
+
+def _was_heard_lower(word: Word) -> bool:
+    return isinstance(word, HeardWord) and word.token.word.islower()
+
+
+def _certainly(mark: Mark) -> Floats:
+    return np.eye(len(Mark), dtype=np.float32)[mark]
+
+
+def _trail(token: Token, mark: Mark, heard: bool) -> str:
+    # A recognizer's ellipsis is a hesitation, not a mark that anyone dictated.
+    if mark == token.mark and not (heard and ".." in token.trail):
+        return token.trail
+    closers = token.trail.translate(_WITHOUT_MARKS)
+    if mark == Mark.STOP and token.is_abbreviation:
+        return closers
+    return mark.text + closers if heard and closers in ('"', "”") else closers + mark.text

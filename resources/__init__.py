@@ -1,0 +1,1 @@
+"""Files that ship with Virgule: the punctuator, the icon and a sample recording."""

@@ -1,0 +1,4 @@
+from punct_training.cli import app
+
+if __name__ == "__main__":
+    app()

@@ -1,0 +1,141 @@
+"""Reads folders of text into flat arrays of labelled words."""
+
+import json
+import lzma
+from collections import Counter
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from punct_core.labels import Mark
+from punct_training.labelling import IGNORE, Labelled, label_text
+
+_SUFFIXES = (".txt", ".jsonl", ".jsonl.xz")
+_WORDS_TO_JUDGE_COMMAS = 100
+
+
+class CorpusError(ValueError):
+    """Text that cannot be trained on; the message names the file and the cause."""
+
+
+@dataclass(frozen=True)
+class Corpus:
+    keys: list[str]
+    """Each distinct word once."""
+    words: NDArray[np.int32]
+    """Indexes into `keys`, in reading order."""
+    labels: NDArray[np.int8]
+    """Words × (mark, case, paragraph break, index into `domains`)."""
+    domains: tuple[str, ...]
+    spellings: Counter[str]
+    """How often each written form occurs in the middle of a sentence."""
+
+    def hold_out(self) -> tuple["Corpus", "Corpus"]:
+        """Splits off the last twentieth of each domain for validation."""
+        held = np.zeros(len(self.words), bool)
+        for domain in range(len(self.domains)):
+            places = np.flatnonzero(self.labels[:, 3] == domain)
+            held[places[len(places) * 19 // 20 :]] = True
+        return (
+            replace(self, words=self.words[~held], labels=self.labels[~held]),
+            replace(self, words=self.words[held], labels=self.labels[held]),
+        )
+
+
+def find_files(folder: Path) -> dict[Path, str]:
+    """Each text file with its domain: the subfolder it is in, or else its own name."""
+    files = {
+        path: path.relative_to(folder).parts[0].split(".")[0]
+        for path in sorted(folder.rglob("*"))
+        if path.name.lower().endswith(_SUFFIXES)
+    }
+    if not files:
+        raise CorpusError(f"{folder}: no {', '.join(_SUFFIXES)} files here")
+    return files
+
+
+def read_documents(path: Path) -> Iterator[str]:
+    opener = lzma.open if path.suffix.lower() == ".xz" else open
+    try:
+        with opener(path, "rt", encoding="utf-8-sig") as file:
+            if path.suffix.lower() == ".txt":
+                yield _unwrap(file.read())
+            else:
+                yield from (json.loads(line)["text"] for line in file if line.strip())
+    except UnicodeDecodeError as error:
+        raise CorpusError(f"{path}: not UTF-8 text; save it as UTF-8") from error
+    except (json.JSONDecodeError, KeyError, TypeError) as error:
+        raise CorpusError(f'{path}: each line must be a JSON object with a "text"') from error
+    except (lzma.LZMAError, EOFError) as error:
+        raise CorpusError(f"{path}: damaged archive ({error})") from error
+
+
+def _unwrap(text: str) -> str:
+    """Where empty lines divide the paragraphs, other line breaks are only wrapping."""
+    paragraphs = text.strip().split("\n\n")
+    if len(paragraphs) == 1:
+        return text
+    return "\n".join(paragraph.replace("\n", " ") for paragraph in paragraphs)
+
+
+def read_corpus(folder: Path, min_comma_rate: float = 0.0) -> Corpus:
+    """Leaves out documents with fewer than `min_comma_rate` commas per hundred words."""
+    files = find_files(folder)
+    domains = tuple(sorted(set(files.values())))
+    read = partial(_read_file, domains=domains, min_comma_rate=min_comma_rate)
+    with ProcessPoolExecutor() as pool:
+        parts = list(pool.map(read, files, files.values()))
+    index: dict[str, int] = {}
+    words = []
+    spellings: Counter[str] = Counter()
+    for part in parts:
+        shared = np.array([index.setdefault(key, len(index)) for key in part.keys], np.int32)
+        words.append(shared[part.words])
+        spellings.update(part.spellings)
+    labels = np.concatenate([part.labels for part in parts])
+    return Corpus(list(index), np.concatenate(words), labels, domains, spellings)
+
+
+def _read_file(path: Path, domain: str, domains: tuple[str, ...], min_comma_rate: float) -> Corpus:
+    index: dict[str, int] = {}
+    words: list[int] = []
+    labels = [np.zeros((0, 4), np.int8)]
+    spellings: Counter[str] = Counter()
+    for text in map(label_text, read_documents(path)):
+        if _is_short_of_commas(text, min_comma_rate):
+            continue
+        words += [index.setdefault(key, len(index)) for key in text.keys]
+        domain_column = [domains.index(domain)] * len(text.marks)
+        labels.append(np.array([text.marks, text.cases, text.breaks, domain_column], np.int8).T)
+        cased = zip(text.tokens, text.cases, strict=True)
+        spellings.update(token.word for token, case in cased if case != IGNORE)
+    return Corpus(
+        list(index), np.array(words, np.int32), np.concatenate(labels), domains, spellings
+    )
+
+
+def _is_short_of_commas(text: Labelled, min_comma_rate: float) -> bool:
+    count = len(text.marks)
+    judged = count >= _WORDS_TO_JUDGE_COMMAS
+    return judged and 100 * text.marks.count(Mark.COMMA) < min_comma_rate * count
+
+
+def mixed_case_spellings(corpus: Corpus) -> dict[str, str]:
+    """Words such as "iPhone" and "McDonald", which no case class describes."""
+    totals: Counter[str] = Counter()
+    for word, count in corpus.spellings.items():
+        totals[word.lower()] += count
+    return {
+        word.lower(): word
+        for word, count in sorted(corpus.spellings.items())
+        if count >= 4
+        and count > 0.6 * totals[word.lower()]
+        and word.isascii()
+        and word.replace("'", "").replace("-", "").isalnum()
+        and word not in (word.lower(), word.capitalize(), word.upper())
+    }
