@@ -1,1 +1,1 @@
-"""Measures Virgule beside its peers. Run the modules from a checkout: `python -m benchmarks.NAME`."""
+"""Measures Virgule beside its peers. From a checkout, run `python -m benchmarks.NAME`."""

@@ -54,7 +54,8 @@ def run_live(command: Command) -> LiveRun:
     process = subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8")
     assert process.stdout
     events = []
-    clock, processor = {}, {}
+    clock: dict[str, float] = {}
+    processor: dict[str, float] = {}
     for line in process.stdout:
         now = time.monotonic()
         if not line.startswith("{"):

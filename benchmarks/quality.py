@@ -35,7 +35,10 @@ def stock_whisper(model: str, answers: Path | None) -> Callable[[Reference], str
 def report_speech(folder: Path, model: str, answers: Path | None, live: bool) -> None:
     references = find_references(folder)
     models = open_models(model, answers)
-    tools = {"Stock Whisper": stock_whisper(model, answers), "Files": partial(as_file, models)}
+    tools: dict[str, Callable[[Reference], str]] = {
+        "Stock Whisper": stock_whisper(model, answers),
+        "Files": partial(as_file, models),
+    }
     if live:
         tools["Live"] = partial(as_live, models)
     table = {}

@@ -7,6 +7,7 @@ import hashlib
 import pickle
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -18,6 +19,7 @@ from virgule.dictation import Dictation
 from virgule.loading import Models, load_models
 from virgule.settings import Settings
 from virgule.speech.engine import Decoded, Engine, Floats, Request
+from virgule.take_options import TakeOptions
 from virgule.transcription import transcribe
 
 Result = TypeVar("Result")
@@ -37,12 +39,17 @@ def remembered(folder: Path | None, key: object, compute: Callable[[], Result]) 
 class _RememberingEngine:
     batch_size = workers = 1
 
-    def __init__(self, engine: Engine, folder: Path) -> None:
+    def __init__(self, engine: Engine, folder: Path | None) -> None:
         self._engine, self._folder = engine, folder
 
     def decode(self, requests: Sequence[Request]) -> list[Decoded]:
-        key = [(hashlib.sha256(r.mel).digest(), r.prompt, r.forced, r.limit) for r in requests]
-        return remembered(self._folder, key, lambda: self._engine.decode(requests))
+        key = [
+            (hashlib.sha256(r.mel.tobytes()).digest(), r.prompt, r.forced, r.limit)
+            for r in requests
+        ]
+        # The engine has one thread and the recordings run side by side, so none need wait its turn.
+        hurried = [replace(request, hurried=True) for request in requests]
+        return remembered(self._folder, key, lambda: self._engine.decode(hurried))
 
     def detect_language(self, mel: Floats) -> dict[str, float]:
         return self._engine.detect_language(mel)
@@ -50,9 +57,8 @@ class _RememberingEngine:
 
 def open_models(model: str, cache: Path | None) -> Models:
     models = load_models(Settings(model=model, device="cpu"), ProgressLine(), tell, threads=1)
-    if cache:
-        engine = models.recognizer.engine
-        engine.current = _RememberingEngine(engine.current, cache / model)
+    engine = models.recognizer.engine
+    engine.current = _RememberingEngine(engine.current, cache and cache / model)
     return models
 
 
@@ -66,7 +72,7 @@ def as_file(models: Models, reference: Reference) -> str:
 
 def as_live(models: Models, reference: Reference) -> str:
     """As on a machine that always keeps up."""
-    dictation = Dictation(models)
+    dictation = Dictation(models, Settings(drop_fillers=False), TakeOptions())
     updates = [*map(dictation.feed, in_blocks(reference.samples(), LIVE_BLOCK)), dictation.finish()]
     return "".join(update.final for update in updates if update)
 

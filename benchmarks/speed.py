@@ -55,7 +55,7 @@ def time_live(references: list[Reference], command: Callable[[Path], Command]) -
     durations = [len(reference.samples()) / RATE for reference in references]
     transcripts = {r: "".join(event.final for event in done.events) for r, done in runs.items()}
     timed = [lags(reference, done.events) for reference, done in runs.items()]
-    row = {}
+    row: dict[str, float] = {}
     for kind in timed[0]:
         median, p95 = np.percentile([lag for file in timed for lag in file[kind]], [50, 95])
         row |= {f"{kind} s": median, f"{kind} p95": p95}

@@ -2,7 +2,6 @@
 
 import ctypes
 import importlib.util
-import logging
 import os
 import sys
 import threading
@@ -17,7 +16,6 @@ Part = TypeVar("Part")
 Result = TypeVar("Result")
 
 _MAX_THREADS = 8  # one window is too small a job for more
-_log = logging.getLogger(__name__)
 # CUDA's failures are RuntimeErrors; a missing library is one of the others.
 _GPU_FAILURES = (RuntimeError, OSError, ImportError, ValueError)
 
@@ -29,7 +27,7 @@ class Fallback(Generic[Part]):
         self,
         make_gpu: Callable[[], Part] | None,
         make_cpu: Callable[[], Part],
-        notify: Callable[[str], None] = _log.warning,
+        notify: Callable[[str], None],
     ) -> None:
         self._make_cpu, self._notify = make_cpu, notify
         self._lock = threading.Lock()
@@ -83,7 +81,7 @@ def has_cuda() -> bool:
 
 
 def open_runtime(
-    folder: Path, device: Device, threads: int, notify: Callable[[str], None] = _log.warning
+    folder: Path, device: Device, threads: int, notify: Callable[[str], None]
 ) -> Fallback[Runtime]:
     def make_gpu() -> Runtime:
         import torch

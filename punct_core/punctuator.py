@@ -3,20 +3,23 @@
 import json
 import logging
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from importlib.resources import files
 from os import PathLike
 from pathlib import Path
 
+import numpy as np
+
 from punct_core.devices import Device, open_runtime
-from punct_core.labels import Mark
-from punct_core.rolling import RollingBuffer
+from punct_core.labels import MARKS, Mark
+from punct_core.rolling import WINDOW, RollingBuffer
 from punct_core.runtime import Floats
-from punct_core.scorer import AUTO_STYLE, Scorer
+from punct_core.scorer import AUTO_STYLE, Scorer, Window
 from punct_core.weights import SPELLINGS
 from punct_core.words import Word, split_text
 from punct_core.writer import Writer
 
+_log = logging.getLogger("punct_core")
 MAX_CHARACTERS = 50_000_000
 
 
@@ -39,7 +42,7 @@ class Punctuator:
         style: str = AUTO_STYLE,
         model: str | PathLike[str] | None = None,
         threads: int = 0,
-        notify: Callable[[str], None] = logging.getLogger("punct_core").warning,
+        notify: Callable[[str], None] = _log.warning,
     ) -> None:
         folder = shipped_model() if model is None else Path(model)
         self.scorer = Scorer(folder, open_runtime(folder, device, threads, notify), style)
@@ -55,10 +58,22 @@ class Punctuator:
         buffer = self.rolling()
         return "".join(buffer.push(word).final for word in words) + buffer.flush().final + tail
 
-    def rolling(self, *, paragraphs: bool = True, mid_sentence: bool = False) -> RollingBuffer:
-        """A new buffer. `paragraphs` lets long runs of heard words be divided into paragraphs."""
-        writer = Writer(self._spellings, paragraphs, opening=not mid_sentence)
+    def rolling(
+        self, *, paragraphs: bool = True, mid_sentence: bool = False, automatic_marks: bool = True
+    ) -> RollingBuffer:
+        """A new buffer.
+
+        `paragraphs` lets long runs of heard words be divided into paragraphs. `mid_sentence`
+        gives the first word no capital. Without `automatic_marks`, only capitals are added.
+        """
+        writer = Writer(self._spellings, paragraphs, automatic_marks, opening=not mid_sentence)
         return RollingBuffer(self.scorer, writer)
+
+    def end_chance(self, words: Sequence[Word]) -> float:
+        """The probability that a sentence ends after these words, whatever marks they have."""
+        window = Window([Word(word.token.word) for word in words[-WINDOW:]])
+        (scores,) = self.scorer.score([window])
+        return float(np.exp(scores[-1, MARKS][Mark.STOP :]).sum())
 
     def write(self, words: Iterable[Word]) -> Iterator[str]:
         """Each word with the space before it and the marks after it, as a stream."""
@@ -75,7 +90,7 @@ class Punctuator:
         for run, rows in self.scorer.score_stream(words):
             for word, scores in zip(run, rows, strict=True):
                 waiting.append((word, scores))
-                while word.token.key and len(waiting) > 1:
+                while word.takes_mark and len(waiting) > 1:
                     yield write_first(last=False)
         while waiting:
             yield write_first(last=True)

@@ -6,7 +6,7 @@ from copy import copy
 from punct_core.labels import Mark
 from punct_core.runtime import Floats
 from punct_core.scorer import Scorer, Window
-from punct_core.words import Update, Word
+from punct_core.words import Ending, Update, Word
 from punct_core.writer import Writer
 
 WINDOW = 21  # words
@@ -73,7 +73,7 @@ class RollingBuffer:
         self, settling: bool = False, finished: bool = False, closing: bool = False
     ) -> Update:
         words, writer = self._words, self._writer
-        last = max((index for index, word in enumerate(words) if word.token.key), default=-1)
+        last = max((index for index, word in enumerate(words) if word.takes_mark), default=-1)
         final: list[str] = []
         draft: list[str] = []
         output = final
@@ -92,8 +92,11 @@ class RollingBuffer:
             following = words[index + 1] if index + 1 < len(words) else None
             chances = writer.choose(word, scores, following, closing and index == last)
             mark = Mark(int(chances.argmax()))
-            if index + 1 < self._firm:
-                ready = due or chances[mark] >= _needed(_MARK_SETTLES, ahead)
+            if not word.token.key and (word.token.mark or not word.takes_mark):
+                ready = True
+            elif following and index + 1 < self._firm:
+                closed = following.is_attached or word.ending != Ending.NONE
+                ready = due or closed or chances[mark] >= _needed(_MARK_SETTLES, ahead)
             else:
                 ended = mark.ends_sentence and chances[Mark.STOP :].sum() > _CLEARLY_FINISHED
                 ready = closing or (finished and ended and following is None)

@@ -35,6 +35,15 @@ class Word:
     def hint(self) -> Mark | None:
         return self.token.mark or None
 
+    @property
+    def is_attached(self) -> bool:
+        """A mark, closing quote or closing bracket that is joined to the word before it."""
+        return self.space == "" and bool(self.text) and not self.token.word
+
+    @property
+    def takes_mark(self) -> bool:
+        return bool(self.token.key) or self.is_attached
+
 
 @dataclass(frozen=True, slots=True)
 class HeardWord(Word):
@@ -51,6 +60,8 @@ class HeardWord(Word):
     opening: bool = False
     """The recognizer began a sentence with it, so its capital says nothing."""
     confidence: float = 1.0
+    exact: bool = False
+    """Its capitals and marks are the user's own, and are kept like a written word's."""
 
     @property
     def hint(self) -> Mark | None:

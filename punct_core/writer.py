@@ -26,18 +26,20 @@ class Writer:
 
     spellings: Mapping[str, str]
     paragraphs: bool = True
+    automatic_marks: bool = True
     opening: bool = True
     """Whether the next word begins a sentence."""
     _count: int = 0
     _paragraph_words: int = 0
     _breaking: bool = False
     _after_english: bool = False
+    _marked: bool = False
 
     def letters(self, word: Word, scores: Floats) -> str:
         """The word with the space before it."""
         token = word.token
         space = " " * bool(self._count) if word.space is None else word.space
-        if self._breaking:
+        if self._breaking and word.space is None:
             space, self._paragraph_words = "\n\n", 0
         return space + token.lead + self._cased(word, scores)
 
@@ -50,8 +52,10 @@ class Writer:
     def choose(self, word: Word, scores: Floats, following: Word | None, last: bool) -> Floats:
         """The probability of each mark after `word`."""
         token, next_token = word.token, following.token if following else None
-        if not token.key or (token.mark and not isinstance(word, HeardWord)):
+        if not word.takes_mark or (token.mark and not _marks_are_hints(word)):
             return _certainly(token.mark)
+        if not self.automatic_marks or (following and following.is_attached):
+            return _certainly(Mark.NONE)
         marked_next = next_token and not next_token.key and next_token.mark
         stays_foreign = next_token.is_foreign if next_token else not self._after_english
         alone = last and not self._count
@@ -67,13 +71,17 @@ class Writer:
     def marks(self, word: Word, scores: Floats, mark: Mark) -> str:
         """What follows the word's letters."""
         token = word.token
-        trail = _trail(token, mark, heard=isinstance(word, HeardWord))
+        trail = _trail(token, mark, _marks_are_hints(word))
+        if word.is_attached and token.mark and self._marked:
+            return ""  # spoken after a silence so long that a mark was already final
+        self._marked = bool(mark)
         self._count += 1
         self._paragraph_words += 1
         if token.key or mark:
             self.opening = mark.ends_sentence and ";" not in trail and ".." not in trail
             self._after_english = not token.is_foreign
-        self.opening |= word.ending == Ending.PARAGRAPH
+        if word.ending == Ending.PARAGRAPH:
+            self.opening, self._paragraph_words = True, 0
         self._breaking = bool(mark) and self.opening and self._ends_paragraph(word, scores)
         return trail
 
@@ -108,12 +116,20 @@ class Writer:
 
 def _case_is_open(word: Word) -> bool:
     token = word.token
-    if not token.key or not token.is_recasable:
+    if not token.key or not token.is_recasable or (isinstance(word, HeardWord) and word.exact):
         return False
     if token.word.islower():
         return True
     positional = isinstance(word, HeardWord) and word.opening and not token.is_abbreviation
     return positional and token.word.isascii() and token.word == token.word.capitalize()
+
+
+def _marks_are_hints(word: Word) -> bool:
+    return (
+        isinstance(word, HeardWord)
+        and not word.exact
+        and not (word.is_attached and word.token.mark)
+    )
 
 
 def _was_heard_lower(word: Word) -> bool:

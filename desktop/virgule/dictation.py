@@ -1,59 +1,50 @@
 """From live sound to final and draft text."""
 
-from functools import cached_property
-
-from punct_core import HeardWord, RollingBuffer, Update
 from virgule.audio import Samples
+from virgule.composer import Composer
 from virgule.loading import Models
+from virgule.settings import Settings
 from virgule.speech.live import LiveRecognizer, Revision
-from virgule.verbatim import VerbatimBuffer
+from virgule.take_options import Change, TakeOptions
 
 _SETTLE_SECONDS = 1.5  # of silence, after which only the very last mark is still a draft
-_FINISHED_SECONDS = 3.5  # longer than most people stop to think in the middle of a sentence
+FINISHED_SECONDS = 3.5  # longer than most people stop to think in the middle of a sentence
 
 
 class Dictation:
     """One take. It depends on the sound alone, not on the clock, so it can be replayed."""
 
-    def __init__(self, models: Models, mid_sentence: bool = False) -> None:
-        self._punctuator, self._mid_sentence = models.punctuator, mid_sentence
-        self._live = LiveRecognizer(models.recognizer, models.language)
+    def __init__(self, models: Models, settings: Settings, options: TakeOptions) -> None:
+        self._parts = models.punctuator, settings, options
+        self._live = LiveRecognizer(models.recognizer.steered(settings.vocabulary), models.language)
         self._silence = 0.0
-        self._draft = ""
-
-    @cached_property
-    def _buffer(self) -> RollingBuffer | VerbatimBuffer:
-        """First needed with the first words, and by then the language is known."""
-        if self._live.language == "en":
-            return self._punctuator.rolling(mid_sentence=self._mid_sentence)
-        return VerbatimBuffer()
+        self.composer: Composer | None = None
+        """Made with the first words, when the language is known."""
 
     @property
-    def final_until(self) -> float:
-        """The time at which the last final word ends."""
-        word = self._buffer.last_final
-        return word.end if isinstance(word, HeardWord) else 0.0
+    def sounds_foreign(self) -> bool:
+        return self._live.sounds_foreign
 
-    def feed(self, samples: Samples) -> Update | None:
+    def feed(self, samples: Samples) -> Change | None:
         """Takes up to MAX_FEED_SECONDS of sound. None means that the text has not changed."""
-        updates = self._revise(self._live.feed(samples))
+        if not (composer := self._revise(self._live.feed(samples))):
+            return None
         before, self._silence = self._silence, self._live.silence
-        if self._live.language and before < _FINISHED_SECONDS <= self._silence:
-            updates.append(self._buffer.settle(finished=True))
+        if before < FINISHED_SECONDS <= self._silence:
+            composer.settle(finished=True)
             self._live.forget()
-        elif self._live.language and before < _SETTLE_SECONDS <= self._silence:
-            updates.append(self._buffer.settle())
-        return self._merge(updates)
+        elif before < _SETTLE_SECONDS <= self._silence:
+            composer.settle(finished=False)
+        return composer.take_change()
 
-    def finish(self) -> Update | None:
-        return self._merge([*self._revise(self._live.finish()), self._buffer.flush()])
+    def finish(self) -> Change | None:
+        if not (composer := self._revise(self._live.finish())):
+            return None
+        composer.flush()
+        return composer.take_change()
 
-    def _revise(self, revision: Revision | None) -> list[Update]:
-        if revision is None:
-            return []
-        return [self._buffer.revise(revision.first, revision.words, revision.firm)]
-
-    def _merge(self, updates: list[Update]) -> Update | None:
-        final = "".join(update.final for update in updates)
-        before, self._draft = self._draft, updates[-1].draft if updates else self._draft
-        return Update(final, self._draft) if final or self._draft != before else None
+    def _revise(self, revision: Revision | None) -> Composer | None:
+        if revision:
+            self.composer = self.composer or Composer(*self._parts, self._live.language == "en")
+            self.composer.revise(revision)
+        return self.composer

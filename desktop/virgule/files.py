@@ -44,9 +44,14 @@ def read_text(path: Path) -> str:
         raise failure(path, error) from error
 
 
-def write_atomically(path: Path, content: str | bytes) -> None:
-    """After any failure or crash, the file holds either all of its old content or all the new."""
+def write_atomically(path: Path, content: str | bytes, overwrite: bool = True) -> bool:
+    """After any failure or crash, the file holds either all of its old content or all the new.
+
+    Without `overwrite`, the result says whether the name was free.
+    """
     try:
+        if not overwrite and os.path.lexists(path):
+            return False
         target = path.resolve()
         with tempfile.TemporaryDirectory(dir=target.parent, prefix=".virgule-") as folder:
             partial = Path(folder, "partial")
@@ -54,8 +59,13 @@ def write_atomically(path: Path, content: str | bytes) -> None:
                 file.write(content.encode() if isinstance(content, str) else content)
                 file.flush()
                 os.fsync(file.fileno())
+            if not overwrite:
+                target.touch(exist_ok=False)  # claims the name, against another process
             if target.exists():
                 partial.chmod(target.stat().st_mode)
             partial.replace(target)
+    except FileExistsError:
+        return False
     except OSError as error:
         raise failure(path, error) from error
+    return True

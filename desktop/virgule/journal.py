@@ -1,8 +1,9 @@
 """Keeps each take's sound and text on disk as they come, so that a crash loses neither.
 
 A take is a folder in `data/journal`. `sound.pcm` is 16 kHz mono, 16-bit little-endian.
-`text.jsonl` has a line `{"final": TEXT, "until": SECONDS}` for each piece of final text, where
-`until` is how far into the sound the text then reached. `lock` is held while the take is alive.
+`text.jsonl` has a line `{"erased": COUNT, "final": TEXT, "until": SECONDS}` for each `Change`,
+where `until` is how far into the sound the text then reached.
+`lock` is held while the take is alive.
 """
 
 import json
@@ -10,6 +11,7 @@ import os
 import shutil
 import tempfile
 import time
+import wave
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -20,6 +22,7 @@ from filelock import FileLock, Timeout
 from virgule.audio import RATE, Samples
 from virgule.errors import VirguleError
 from virgule.files import data_folder, failure
+from virgule.take_options import Change
 
 _SOUND, _TEXT, _LOCK = "sound.pcm", "text.jsonl", "lock"
 _SAMPLE = np.dtype("<i2")
@@ -46,8 +49,24 @@ class Journal:
     def add_sound(self, samples: Samples) -> None:
         self._append(_SOUND, (samples.clip(-1, 1) * _FULL_SCALE).astype(_SAMPLE).tobytes())
 
-    def add_text(self, final: str, until: float) -> None:
-        self._append(_TEXT, json.dumps({"final": final, "until": until}).encode() + b"\n")
+    def add_text(self, change: Change, until: float) -> None:
+        entry = {"erased": change.erased, "final": change.final, "until": until}
+        self._append(_TEXT, json.dumps(entry).encode() + b"\n")
+
+    def save_sound(self) -> Path:
+        """Copies the take's sound to a WAV file in `data/recordings`."""
+        if self._failed or self._folder is None:
+            raise VirguleError("The sound could not be kept")
+        path = data_folder() / "recordings" / f"{self._folder.name}.wav"
+        try:
+            path.parent.mkdir(exist_ok=True)
+            with wave.open(str(path), "wb") as target, (self._folder / _SOUND).open("rb") as source:
+                target.setparams((1, _SAMPLE.itemsize, RATE, 0, "NONE", ""))
+                while data := source.read(1 << 20):
+                    target.writeframesraw(data)
+        except OSError as error:
+            raise failure(path, error) from error
+        return path
 
     def close(self, finished: bool) -> None:
         """An unfinished take is left to be recovered."""
@@ -60,7 +79,7 @@ class Journal:
     def _append(self, name: str, data: bytes) -> None:
         if (folder := self._folder) and not self._failed:
             try:
-                with open(folder / name, "ab", opener=_private) as file:  # noqa: PTH123
+                with open(folder / name, "ab", opener=_private) as file:
                     file.write(data)
             except OSError as error:
                 self._give_up(failure(folder, error))
@@ -81,7 +100,8 @@ class InterruptedTake:
         with suppress(FileNotFoundError, ValueError):  # a kill can cut the last line short
             for line in (folder / _TEXT).read_bytes().splitlines():
                 entry = json.loads(line)
-                self.text, self.until = self.text + entry["final"], entry["until"]
+                self.text = Change(entry["final"], erased=entry["erased"]).applied_to(self.text)
+                self.until = entry["until"]
 
     @property
     def seconds(self) -> float:
@@ -92,7 +112,7 @@ class InterruptedTake:
             file.seek(round(start_seconds * RATE) * _SAMPLE.itemsize)
             while data := file.read(RATE * _SAMPLE.itemsize):
                 whole = np.frombuffer(data, _SAMPLE, len(data) // _SAMPLE.itemsize)
-                yield whole.astype(np.float32) / _FULL_SCALE
+                yield whole.astype(np.float32) / np.float32(_FULL_SCALE)
 
     def discard(self) -> None:
         shutil.rmtree(self._folder, ignore_errors=True)

@@ -13,13 +13,12 @@ from virgule.settings import AUTO, Settings
 from virgule.speech.cpu_engine import CpuEngine
 from virgule.speech.engine import Engine
 from virgule.speech.lexicon import Lexicon
-from virgule.speech.models import Progress, find_graphs, find_model
+from virgule.speech.models import Progress, check_readable, find_graphs, find_model
 from virgule.speech.recognizer import Recognizer
 
 Notify = Callable[[str], None]
 
 _CORES_FOR_SMALL = 8
-_MAX_WORKERS = 6  # each holds a piece's activations, over 100 MB
 
 
 @dataclass(frozen=True)
@@ -46,7 +45,6 @@ def choose_model(settings: Settings) -> str:
 
 def load_models(settings: Settings, progress: Progress, notify: Notify, threads: int = 0) -> Models:
     """`threads` limits the CPU's; zero means one for each core."""
-    count = threads or cores()
     told: list[str] = []
 
     def notify_once(message: str) -> None:  # both models meet the same broken GPU
@@ -58,6 +56,7 @@ def load_models(settings: Settings, progress: Progress, notify: Notify, threads:
         punctuator = pool.submit(load_punctuator, settings, notify_once, threads)
         name = choose_model(settings)
         folder = find_model(name, progress)
+        check_readable(folder)
         lexicon = Lexicon(folder)
         language = _check_language(settings.language, name, lexicon)
 
@@ -68,7 +67,7 @@ def load_models(settings: Settings, progress: Progress, notify: Notify, threads:
 
         def make_cpu() -> Engine:
             graphs = find_graphs(folder, progress)
-            return CpuEngine(folder, graphs, lexicon, count, min(count, _MAX_WORKERS))
+            return CpuEngine(folder, graphs, lexicon, threads or cores())
 
         engine = Fallback(make_gpu if wants_gpu(settings.device) else None, make_cpu, notify_once)
         return Models(Recognizer(folder, lexicon, engine), punctuator.result(), language)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from punct_core import Punctuator
 from punct_core.punctuator import MAX_CHARACTERS
+from virgule.captions import is_captions, punctuate_captions
 from virgule.errors import VirguleError
 from virgule.settings import Settings
 
@@ -19,3 +20,10 @@ def load_punctuator(
         )
     except ValueError as error:
         raise VirguleError(str(error)) from error
+
+
+def punctuate_document(punctuator: Punctuator, text: str, rolling: bool = False) -> str:
+    """Plain text or captions."""
+    if is_captions(text):
+        return punctuate_captions(punctuator, text)
+    return punctuator.punctuate(text, rolling=rolling)

@@ -25,6 +25,20 @@ class Settings:
     """Empty for the system's default."""
     theme: Literal["system", "light", "dark"] = "system"
     font_size: int = 14
+    hotkey: str = "Ctrl+Alt+Space"
+    """Empty for none."""
+    start_at_login: bool = False
+    commands: bool = True
+    automatic_marks: bool = True
+    """Off, dictation has only the marks that are spoken."""
+    drop_fillers: bool = True
+    vocabulary: tuple[str, ...] = ()
+    replacements: tuple[tuple[str, str], ...] = ()
+    """What is said, and what to write for it."""
+    history: bool = True
+    keep_audio: bool = False
+    watched_folder: str = ""
+    export_format: Literal["txt", "md", "docx", "srt", "vtt", "json"] = "txt"
 
 
 def settings_path() -> Path:
@@ -38,7 +52,7 @@ def load_settings() -> Settings:
         if field.name in stored:
             if not _fits(value := stored[field.name], field.type):
                 raise VirguleError(f"{settings_path()}: {value!r} is not a valid {field.name}")
-            values[field.name] = tuple(value) if isinstance(value, list) else value
+            values[field.name] = _frozen(value)
     return Settings(**values)
 
 
@@ -69,9 +83,15 @@ def _read_document() -> tomlkit.TOMLDocument:
         raise VirguleError(f"{path}: damaged settings ({error})") from error
 
 
+def _frozen(value: Any) -> Any:
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value
+
+
 def _fits(value: Any, kind: Any) -> bool:
     if get_origin(kind) is Literal:
         return value in get_args(kind)
     if get_origin(kind) is tuple:
-        return isinstance(value, list) and all(_fits(item, get_args(kind)[0]) for item in value)
+        first, second = get_args(kind)
+        sized = isinstance(value, list) and (second is ... or len(value) == 2)
+        return sized and all(_fits(item, first) for item in value)
     return type(value) is kind

@@ -22,12 +22,15 @@ def train(
     text: Annotated[Path, Argument(help="A folder of .txt, .jsonl or .jsonl.xz files.")],
     output: Annotated[Path, Argument(help="The run's folder. Run again to resume.")],
     dev: Annotated[Path | None, Option(help="Validation text; else 5% of TEXT.")] = None,
-    start: Annotated[str, Option(help="A Hugging Face encoder or a punctuator.")] = Recipe.start,
+    encoder: Annotated[
+        str, Option(help="Start from this Hugging Face model or punctuator folder.")
+    ] = Recipe.encoder,
     teacher: Annotated[Path | None, Option(help="A trained network to learn from.")] = None,
     steps: Annotated[int, Option(min=1)] = Recipe.steps,
     minutes: Annotated[float, Option(help="Fit the schedule into this time.")] = Recipe.minutes,
     batch_tokens: Annotated[int, Option(min=1, help="Per process.")] = Recipe.batch_tokens,
     learning_rate: float = Recipe.learning_rate,
+    dropout: Annotated[float, Option(help="Use 0 for under one pass.")] = Recipe.dropout,
     validate_every: Annotated[int, Option(min=1, help="Also saves.")] = Recipe.validate_every,
     validation_batches: Annotated[int, Option(min=1)] = Recipe.validation_batches,
     patience: Annotated[int, Option(help="Validations without gain to allow.")] = Recipe.patience,

@@ -37,7 +37,7 @@ def plot_bars(panels: Table, path: Path) -> None:
 def plot_look_ahead(scores: Mapping[int, float], path: Path) -> None:
     figure = Figure((5.5, 3.2), layout="constrained")
     axes = figure.subplots()
-    axes.plot(scores.keys(), scores.values(), "o-", color=_OURS)
+    axes.plot(list(scores), list(scores.values()), "o-", color=_OURS)
     axes.set(xlabel="Words in view after the mark", ylabel="Marks F1", xticks=list(scores))
     axes.grid(alpha=0.3)
     figure.savefig(path, dpi=90)

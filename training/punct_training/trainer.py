@@ -14,7 +14,6 @@ from torch.nn.functional import cross_entropy
 from tqdm import tqdm
 
 from punct_core.labels import HEADS, MARKS, UNKNOWN
-from punct_core.network import Network
 from punct_training.batches import MIXED_LENGTHS, WIDE_LENGTHS, Batch, draw_batch
 from punct_training.corpus import Corpus, CorpusError, mixed_case_spellings, read_corpus
 from punct_training.labelling import IGNORE
@@ -24,6 +23,8 @@ from punct_training.stream import Stream
 
 _HEAD_WEIGHTS = (1.0, 0.5, 0.1)  # marks, case, paragraph
 _WARM_UP_STEPS = 300  # or a twentieth of a short run
+# The parts that start from nothing can learn faster than the pretrained ones.
+_NEW_PARTS, _NEW_PARTS_RATE = ("hints", "domains", "word_head", "domain_head"), 5e-4
 _MIN_WORDS = 1000
 _CHECKPOINT = "checkpoint.pt"
 
@@ -35,12 +36,13 @@ class Recipe:
     text: Path
     output: Path
     dev: Path | None = None
-    start: str = DISTILBERT
+    encoder: str = DISTILBERT
     teacher: Path | None = None
     steps: int = 15_000
     minutes: float = math.inf
     batch_tokens: int = 2048
     learning_rate: float = 1e-4
+    dropout: float = 0.1
     validate_every: int = 500
     validation_batches: int = 16
     patience: int = 8
@@ -71,7 +73,7 @@ class Trainer:
         gpu = torch.cuda.is_available()
         self.accelerator = Accelerator(mixed_precision="bf16" if gpu else "no", cpu=not gpu)
         set_seed(recipe.seed)
-        self.network, self.vocabulary = load_start(recipe.start, corpus.domains)
+        self.network, self.vocabulary = load_start(recipe.encoder, corpus.domains)
         self.spellings = mixed_case_spellings(corpus)
         self.stream, self.dev = self._stream(corpus), self._stream(dev)
         if recipe.teacher:
@@ -80,6 +82,9 @@ class Trainer:
         # On a CPU, updating the embedding table would take a large share of each step.
         self.network.words.requires_grad_(gpu)
         self.network.to(self.accelerator.device)
+        for module in self.network.modules():
+            if isinstance(module, torch.nn.Dropout):
+                module.p = recipe.dropout
         if recipe.compile:
             for block in self.network.blocks:
                 block.compile(dynamic=not recipe.wide)
@@ -98,10 +103,13 @@ class Trainer:
         return self.stream.taught_by(teacher.to(device), view)
 
     def _make_optimizer(self) -> torch.optim.Optimizer:
-        learning = [p for p in self.network.parameters() if p.requires_grad]
+        kinds: dict[tuple[bool, bool], list[Tensor]] = {}
+        for name, parameter in self.network.named_parameters():
+            kind = parameter.ndim > 1, name.startswith(_NEW_PARTS)
+            kinds.setdefault(kind, []).append(parameter)
         groups = [
-            {"params": [p for p in learning if p.ndim > 1], "weight_decay": 0.05},
-            {"params": [p for p in learning if p.ndim == 1], "weight_decay": 0.0},
+            {"params": parameters, "weight_decay": 0.05 * is_matrix, "is_new": is_new}
+            for (is_matrix, is_new), parameters in kinds.items()
         ]
         return torch.optim.AdamW(groups, betas=(0.9, 0.98), eps=1e-6, fused=True)
 
@@ -142,7 +150,8 @@ class Trainer:
         recipe = self.recipe
         rise = (self.progress.step + 1) / min(_WARM_UP_STEPS, recipe.steps / 20)
         for group in self.optimizer.param_groups:
-            group["lr"] = recipe.learning_rate * min(rise, 1 - done)
+            peak = max(recipe.learning_rate, _NEW_PARTS_RATE * group["is_new"])
+            group["lr"] = peak * min(rise, 1 - done)
         seed = f"{recipe.seed} {self.progress.step} {self.accelerator.process_index}"
         batch = draw_batch(self.stream, seed, recipe.batch_tokens, self.lengths, augment=True)
         self.model.train()

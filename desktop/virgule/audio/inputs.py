@@ -3,10 +3,15 @@
 import json
 import shutil
 import subprocess
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from types import ModuleType
 
 from virgule.errors import VirguleError
+
+_LOOPBACKS = ("stereo mix", "what u hear", "loopback", "blackhole", "soundflower")
 
 
 @dataclass(frozen=True)
@@ -18,8 +23,16 @@ class Input:
     """PortAudio's number for it."""
     pulse_source: str = ""
 
+    @property
+    def is_playback(self) -> bool:
+        """PulseAudio's monitors, Windows' Stereo Mix, and the usual loopback drivers."""
+        name = self.name.lower()
+        return name.endswith(".monitor") or any(part in name for part in _LOOPBACKS)
+
 
 DEFAULT_INPUT = Input("", "Default microphone", None)
+_lock = threading.Lock()
+_users: list[None] = []
 
 
 def portaudio() -> ModuleType:
@@ -28,6 +41,26 @@ def portaudio() -> ModuleType:
     except OSError as error:
         raise VirguleError(f"No microphone can be opened: {error}. Install PortAudio.") from error
     return sounddevice
+
+
+@contextmanager
+def stream_in_use() -> Iterator[None]:
+    """Keeps `rescan` from restarting PortAudio, which would end every stream."""
+    with _lock:
+        _users.append(None)
+    try:
+        yield
+    finally:
+        _users.pop()
+
+
+def rescan() -> list[Input]:
+    """PortAudio looks for devices only as it starts."""
+    with _lock:
+        if not _users:
+            portaudio()._terminate()
+            portaudio()._initialize()
+        return list_inputs()
 
 
 def list_inputs() -> list[Input]:

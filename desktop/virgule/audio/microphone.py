@@ -5,10 +5,10 @@ import queue
 import threading
 import time
 from collections.abc import Callable, Iterator
-from typing import Any, ClassVar
+from contextlib import ExitStack
 
 from virgule.audio import Samples
-from virgule.audio.inputs import DEFAULT_INPUT, Input, list_inputs, portaudio
+from virgule.audio.inputs import DEFAULT_INPUT, Input, list_inputs, portaudio, rescan, stream_in_use
 from virgule.audio.mono import Mono
 from virgule.audio.source import Source
 from virgule.errors import VirguleError
@@ -21,42 +21,32 @@ _MAX_CHANNELS = 8  # sound servers claim dozens, and two are all that they need
 
 
 class Microphone(Source):
-    _open_streams: ClassVar[list[Any]] = []
-    _portaudio_lock = threading.Lock()
-
     def __init__(self, name: str, notify: Callable[[str], None]) -> None:
         super().__init__()
         self._name, self._notify = name, notify
         self._captured: queue.SimpleQueue[Samples] = queue.SimpleQueue()
 
-    @classmethod
-    def available(cls) -> list[Input]:
-        with cls._portaudio_lock:
-            return cls._rescan()
-
-    @classmethod
-    def _rescan(cls) -> list[Input]:
-        # PortAudio looks for devices only as it starts, and restarting it would end any stream.
-        if not cls._open_streams:
-            portaudio()._terminate()
-            portaudio()._initialize()
-        return list_inputs()
-
     def start(self) -> None:
-        with self._portaudio_lock:
-            try:
-                self._open(list_inputs() if self._name else [DEFAULT_INPUT])
-            except VirguleError:  # it may have been plugged in since the last look
-                self._open(self._rescan())
-            self._open_streams.append(self._stream)
+        try:
+            self._start_stream()
+        except VirguleError:  # it may have been plugged in since the last look
+            rescan()
+            self._start_stream()
         super().start()
+
+    def _start_stream(self) -> None:
+        with ExitStack() as stack:
+            stack.enter_context(stream_in_use())
+            self._open(list_inputs() if self._name else [DEFAULT_INPUT])
+            stack.callback(self._stream.close)
+            self._close = stack.pop_all().close
 
     def _open(self, inputs: list[Input]) -> None:
         sound = portaudio()
         chosen = next((item for item in inputs if item.name == self._name), None)
         if chosen is None:
             raise VirguleError(f"{self._name}: this microphone is not connected")
-        self._label = chosen.label
+        self._label, self.is_playback = chosen.label, chosen.is_playback
         before = os.environ.get("PULSE_SOURCE")
         try:
             if chosen.pulse_source:
@@ -100,7 +90,3 @@ class Microphone(Source):
         finally:
             # Closing a device that has vanished can hang, and must not hold up the text.
             threading.Thread(target=self._close, daemon=True).start()
-
-    def _close(self) -> None:
-        self._stream.close()
-        self._open_streams.remove(self._stream)

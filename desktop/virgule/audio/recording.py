@@ -1,13 +1,16 @@
 """Decodes the sound of any media file as a stream, saving what it can of a damaged one."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
-from types import TracebackType
+from typing import NoReturn
 
 import av
 import numpy as np
 
 from virgule.audio import RATE, Samples
+from virgule.audio.clock import clock
+from virgule.audio.envelope import Envelope
 from virgule.audio.mono import Mono
 from virgule.errors import VirguleError
 
@@ -16,39 +19,48 @@ _BLOCK_SECONDS = 1
 _MIN_GAP_SECONDS = 0.1  # smaller jumps in a file's clock are rounding
 _MAX_GAP_SECONDS = 3600  # larger ones are a clock that was reset, not missing sound
 _MISSING_SECONDS = 2.0
+_SEEK_MARGIN_SECONDS = 0.5  # decoders need a run-up
 _MAX_FAILED_READS = 100
 
 
 class Recording:
     """Iterate for blocks of 16 kHz mono. Afterwards `damage` says what was wrong, if anything."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, envelope: Envelope | None = None) -> None:
+        """`envelope` is filled in as the sound is read."""
+        self.path, self._envelope = path, envelope
         self.damage: str | None = None
-        self.seconds_read = 0.0
+        self.seconds_read = self._landed_at = 0.0
+        self._seeking = False
         self._container = _open(path)
         self.duration = (self._container.duration or 0) / av.time_base
         stream = self._container.streams.best("audio")
         if not isinstance(stream, av.AudioStream):
-            self._container.close()
-            raise VirguleError(f"{path}: there is no audio in this file")
+            self._refuse("there is no audio in this file")
+        if stream.codec_context is None:
+            self._refuse("its audio is in a format that cannot be decoded")
         if self.duration > MAX_HOURS * 3600:
-            self._container.close()
-            raise VirguleError(f"{path}: longer than the limit of {MAX_HOURS} hours")
+            self._refuse(f"longer than the limit of {MAX_HOURS} hours")
         self._stream = stream
+        self.channels: int = stream.layout.nb_channels
+
+    def _refuse(self, cause: str) -> NoReturn:
+        self._container.close()
+        raise VirguleError(f"{self.path}: {cause}")
 
     def __enter__(self) -> "Recording":
         return self
 
-    def __exit__(
-        self, kind: type | None, error: BaseException | None, trace: TracebackType | None
-    ) -> None:
+    def __exit__(self, *_: object) -> None:
         self._container.close()
 
     def __iter__(self) -> Iterator[Samples]:
         origin = (self._container.start_time or 0) / av.time_base
         converter: _Converter | None = None
         for frame in self._frames():
+            if self._seeking:
+                self._seeking = False
+                self._landed_at = self.seconds_read = (frame.time or 0) - origin
             gap = (frame.time or 0) - origin - self.seconds_read
             missing = _MIN_GAP_SECONDS < gap < _MAX_GAP_SECONDS
             if converter and (missing or not converter.fits(frame)):
@@ -58,7 +70,7 @@ class Recording:
                 for start in range(0, round(gap * RATE), RATE):
                     yield np.zeros(min(RATE, round(gap * RATE) - start), np.float32)
                 self.seconds_read += gap
-            converter = converter or _Converter(frame)
+            converter = converter or _Converter(frame, self.seconds_read, self._envelope)
             self.seconds_read += frame.samples / frame.sample_rate
             yield from converter.convert(frame)
         if converter:
@@ -66,6 +78,17 @@ class Recording:
         elif self.damage:
             raise VirguleError(f"{self.path}: its audio is damaged and cannot be decoded")
         self._check_length()
+
+    def starting_at(self, seconds: float) -> Iterator[Samples]:
+        with suppress(av.FFmpegError):  # where seeking fails, all before is read and skipped
+            early = max(0.0, seconds - _SEEK_MARGIN_SECONDS)
+            self._container.seek(round(early * av.time_base) + (self._container.start_time or 0))
+        self._seeking = True
+        skipped = 0
+        for block in self:
+            start = round((seconds - self._landed_at) * RATE) - skipped
+            skipped += len(block)
+            yield block[max(0, start) :]
 
     def _frames(self) -> Iterator[av.AudioFrame]:
         for _ in range(_MAX_FAILED_READS):
@@ -100,7 +123,8 @@ class Recording:
 class _Converter:
     """Handles frames for as long as their format stays the same."""
 
-    def __init__(self, frame: av.AudioFrame) -> None:
+    def __init__(self, frame: av.AudioFrame, seconds: float, envelope: Envelope | None) -> None:
+        self._seconds, self._envelope = seconds, envelope
         self._shape = _shape(frame)
         self._channels = frame.layout.nb_channels
         self._floats = av.AudioResampler("flt", frame_size=frame.sample_rate * _BLOCK_SECONDS)
@@ -112,8 +136,11 @@ class _Converter:
     def convert(self, frame: av.AudioFrame | None) -> Iterator[Samples]:
         """None gives whatever is still held."""
         for block in self._floats.resample(frame):
-            samples = np.asarray(block.to_ndarray(), np.float32)
-            yield self._mono.convert(samples.reshape(-1, self._channels))
+            samples = np.asarray(block.to_ndarray(), np.float32).reshape(-1, self._channels)
+            if self._envelope:
+                self._envelope.add(self._seconds, samples, block.sample_rate)
+            self._seconds += len(samples) / block.sample_rate
+            yield self._mono.convert(samples)
         if frame is None:
             yield self._mono.finish()
 
@@ -133,9 +160,3 @@ def _open(path: Path) -> av.container.InputContainer:
         raise VirguleError(f"{path}: {error.strerror}") from error
     except av.FFmpegError as error:
         raise VirguleError(f"{path}: not a recording, or too damaged to read") from error
-
-
-def clock(seconds: float) -> str:
-    minutes, second = divmod(int(seconds), 60)
-    hour, minute = divmod(minutes, 60)
-    return f"{hour}:{minute:02}:{second:02}" if hour else f"{minute}:{second:02}"

@@ -20,6 +20,8 @@ class Source:
     def __init__(self) -> None:
         self.level = 0.0
         """The latest block's peak, from 0 to 1."""
+        self.is_playback = False
+        """The sound is the computer's own, as in a call, rather than the user's voice."""
         self.failure: VirguleError | None = None
         """Why the sound ended by itself, if it should not have."""
         self.listeners: list[Callable[[Samples], None]] = []
@@ -46,7 +48,8 @@ class Source:
         with self._changed:
             while not (self._held or self._ended):
                 self._changed.wait(0.2)  # with no timeout, Windows would not see Ctrl-C
-            blocks, room = [], most_seconds * RATE
+            blocks: list[Samples] = []
+            room = most_seconds * RATE
             while self._held and (not blocks or len(self._held[0]) <= room):
                 blocks.append(self._held.popleft())
                 room -= len(blocks[-1])

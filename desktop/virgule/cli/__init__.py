@@ -9,14 +9,17 @@ import typer
 
 from virgule.cli import models
 from virgule.cli.console import tell
+from virgule.cli.desktop import install, toggle
+from virgule.cli.doctor import doctor
+from virgule.cli.history import history
 from virgule.cli.listen import listen
 from virgule.cli.punctuate import punctuate
 from virgule.cli.recover import recover
-from virgule.cli.transcribe import transcribe
+from virgule.cli.transcribe import transcribe, watch
 from virgule.errors import VirguleError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (transcribe, punctuate, listen, recover):
+for command in (transcribe, watch, punctuate, listen, toggle, history, recover, doctor, install):
     app.command()(command)
 app.add_typer(models.app, name="models")
 
@@ -24,6 +27,7 @@ app.add_typer(models.app, name="models")
 @app.callback(invoke_without_command=True)
 def window(
     context: typer.Context,
+    hidden: Annotated[bool, typer.Option("--hidden", help="Start in the tray.")] = False,
     show_version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
 ) -> None:
     """Speech to finished text on your own computer. With no command, opens the window."""
@@ -33,12 +37,12 @@ def window(
     if context.invoked_subcommand is None:
         from virgule.ui.application import run_window
 
-        run_window()
+        run_window("hidden" if hidden else "show")
 
 
 def run() -> None:
     if sys.stdout:
-        sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")  # type: ignore[union-attr]
     try:
         app(prog_name="virgule")
     except VirguleError as error:

@@ -17,8 +17,8 @@ def punctuate(
     style: Style = None,
     device: Device = None,
 ) -> None:
-    """Add marks and capitals to English text."""
-    from virgule.punctuation import MAX_BYTES, load_punctuator
+    """Add marks and capitals to English text, or to .srt or .vtt captions."""
+    from virgule.punctuation import MAX_BYTES, load_punctuator, punctuate_document
 
     piped = file is None or str(file) == "-"
     name = "standard input" if piped else str(file)
@@ -31,5 +31,5 @@ def punctuate(
         raise VirguleError(f"{name}: larger than the limit of {MAX_BYTES // 10**6} MB")
     text = decode_text(data, name)
     punctuator = load_punctuator(settings_with(style=style, device=device), tell)
-    result = punctuator.punctuate(text, rolling=rolling)
+    result = punctuate_document(punctuator, text, rolling)
     print(result, end="\n" if result and not result.endswith("\n") else "")

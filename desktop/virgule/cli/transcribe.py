@@ -1,68 +1,69 @@
-"""`virgule transcribe`."""
+"""`virgule transcribe` and `virgule watch`."""
 
 import sys
-from collections.abc import Iterator
-from functools import cache
+import time
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Literal
 
 import typer
+from typer import Argument, Option
 
-from virgule.cli.console import Device, Language, Model, ProgressLine, Style, settings_with, tell
+from virgule.cli.console import Device, Language, Model, Style, settings_with, tell
 from virgule.errors import VirguleError
+from virgule.library.media import expand
 
-if TYPE_CHECKING:
-    from virgule.audio.recording import Recording
-    from virgule.transcription import TimedWord
+Format = Annotated[Literal["txt", "md", "docx", "srt", "vtt", "json"], Option()]
+OutputFolder = Annotated[Path | None, Option(help="Write a file for each recording here.")]
 
 
 def transcribe(
-    files: Annotated[list[Path], typer.Argument(help="Audio or video, in any format.")],
+    paths: Annotated[list[Path], Argument(metavar="FILE_OR_FOLDER...", help="Audio or video.")],
+    format: Format = "txt",
+    output_dir: OutputFolder = None,
     model: Model = None,
     language: Language = None,
     device: Device = None,
     style: Style = None,
 ) -> None:
-    """Print recordings as punctuated text. A bad file does not stop the others."""
-    from virgule import transcription
-    from virgule.audio.recording import Recording
-    from virgule.loading import load_models
+    """Turn recordings into punctuated text or subtitles. A bad file does not stop the others.
 
-    settings = settings_with(model=model, language=language, device=device, style=style)
-    progress = ProgressLine()
-    models = cache(lambda: load_models(settings, progress, tell))
-    failed = False
-    for path in files:
-        try:
-            recording = Recording(path)
-        except VirguleError as error:
-            tell(str(error))
-            failed = True
-            continue
-        with recording:
-            words = transcription.transcribe(models(), recording)
-            progress.clear()
-            failed |= not _print_words(words, recording, progress)
-    raise typer.Exit(int(failed))
+    Without --output-dir, text goes to standard output, and so does any other format of one file.
+    Other formats of several files are written beside them. No file is ever overwritten.
+    """
+    from virgule.cli.file_worker import FileWorker
+    from virgule.library.export import export_into
+
+    if not (files := expand(paths)):
+        raise VirguleError(f"{paths[0]}: there are no recordings in this folder")
+    alone = files == paths[:1] and not (format == "docx" and sys.stdout.isatty())
+    printed = format if output_dir is None and (format == "txt" or alone) else None
+    worker = FileWorker(settings_with(model=model, language=language, device=device, style=style))
+    for path, transcript in worker.transcribe(files, printed):
+        if not printed:
+            print(export_into(output_dir or path.parent, transcript, format), flush=True)
+    raise typer.Exit(int(worker.failed))
 
 
-def _print_words(
-    words: Iterator["TimedWord"], recording: "Recording", progress: ProgressLine
-) -> bool:
-    # On a terminal the text itself shows the progress.
-    show_progress = sys.stderr.isatty() and not sys.stdout.isatty() and recording.duration
-    printed, problem = False, None
-    try:
-        for word in words:
-            print(word.text, end="", flush=True)
-            printed = True
-            if show_progress:
-                progress(recording.path.name, word.end / recording.duration)
-    except VirguleError as error:
-        problem = str(error)
-    finally:
-        progress.clear()
-        print(end="\n" if printed else "", flush=True)
-    if message := problem or recording.damage:
-        tell(message)
-    return problem is None
+def watch(
+    folder: Annotated[Path, Argument(metavar="DIR")],
+    format: Format = "txt",
+    output_dir: OutputFolder = None,
+    model: Model = None,
+    language: Language = None,
+    device: Device = None,
+    style: Style = None,
+) -> None:
+    """Transcribe each recording that is in a folder or arrives there, until Ctrl-C."""
+    from virgule.cli.file_worker import FileWorker
+    from virgule.library.store import Store
+    from virgule.library.watcher import POLL_SECONDS, Watcher
+
+    if not folder.is_dir():
+        raise VirguleError(f"{folder}: not a folder")
+    worker = FileWorker(settings_with(model=model, language=language, device=device, style=style))
+    watcher = Watcher(folder, output_dir, format, Store())
+    tell(f"Watching {folder}. Press Ctrl-C to stop.")
+    while True:
+        for path, transcript in worker.transcribe(watcher.poll(), printed=None):
+            print(watcher.finish(path, transcript), flush=True)
+        time.sleep(POLL_SECONDS)

@@ -25,4 +25,4 @@ def token_seconds(attention: Floats) -> Floats:
     end = positions
     for token in range(tokens - 1, 0, -1):
         starts[token] = end = int(entering[token, : end + 1].argmax())
-    return starts * STEP_SECONDS
+    return starts * np.float32(STEP_SECONDS)

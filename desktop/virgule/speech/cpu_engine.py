@@ -5,7 +5,10 @@ and mark probabilities in the same pass. Live, where each pass mostly repeats th
 that leaves only the newest words to decode one token at a time.
 """
 
+import threading
 from collections.abc import Sequence
+from contextlib import nullcontext
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -17,13 +20,38 @@ from virgule.speech.engine import Decoded, Floats, Request
 from virgule.speech.lexicon import Lexicon, loop_start, softmax
 
 Tensors = dict[str, Floats]
+_MAX_WORKERS = 12  # each holds a piece's activations, over 100 MB
+_MAX_THREADS = 8
 
 
 class CpuEngine:
+    """Pieces side by side, each on one core, waste less than one piece spread over all."""
+
     batch_size = 1
 
-    def __init__(self, model: Path, graphs: Path, lexicon: Lexicon, threads: int, workers: int):
-        self.workers = workers
+    def __init__(self, model: Path, graphs: Path, lexicon: Lexicon, cores: int) -> None:
+        self.workers = min(cores, _MAX_WORKERS)
+        self._threads = min(cores, _MAX_THREADS)
+        self._open = cache(partial(_Whisper, model, graphs, lexicon))
+        self._opening = threading.Lock()
+        self._free_cores = threading.Semaphore(self.workers)
+        self._whisper(hurried=True)
+
+    def decode(self, requests: Sequence[Request]) -> list[Decoded]:
+        hurried = requests[0].hurried
+        with nullcontext() if hurried else self._free_cores:
+            return [self._whisper(hurried).decode(request) for request in requests]
+
+    def detect_language(self, mel: Floats) -> dict[str, float]:
+        return self._whisper(hurried=True).detect_language(mel)
+
+    def _whisper(self, hurried: bool) -> "_Whisper":
+        with self._opening:
+            return self._open(self._threads if hurried else 1)
+
+
+class _Whisper:
+    def __init__(self, model: Path, graphs: Path, lexicon: Lexicon, threads: int) -> None:
         self._lexicon = lexicon
         self._checkpoint = Checkpoint(model)
         self._encoder = open_session(graphs / "encoder.onnx", threads)
@@ -31,9 +59,6 @@ class CpuEngine:
         self._audio_names = [output.name for output in self._encoder.get_outputs()]
         self._past_names = [name.removeprefix("audio_") for name in self._audio_names]
         self._outputs = ["logits", "attention", *(f"next_{name}" for name in self._past_names)]
-
-    def decode(self, requests: Sequence[Request]) -> list[Decoded]:
-        return [self._decode(request) for request in requests]
 
     def detect_language(self, mel: Floats) -> dict[str, float]:
         languages = self._lexicon.languages
@@ -60,7 +85,7 @@ class CpuEngine:
         state.update(zip(self._past_names, past, strict=True))
         return logits, attention
 
-    def _decode(self, request: Request) -> Decoded:
+    def decode(self, request: Request) -> Decoded:
         lexicon, prompt = self._lexicon, request.prompt
         state = self._encode(request.mel)
         ahead = [*request.forced, *request.guess]

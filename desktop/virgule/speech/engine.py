@@ -23,6 +23,8 @@ class Request:
     """Text tokens that the result must begin with."""
     guess: Sequence[int] = ()
     """Tokens likely to come next. They are checked, and only save time."""
+    hurried: bool = False
+    """Someone is waiting for this one, so it should have every core, rather than one of its own."""
 
 
 @dataclass(frozen=True)

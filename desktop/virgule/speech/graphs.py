@@ -111,8 +111,9 @@ class _Graph:
         return self.op("Transpose", split, perm=[1, 2, 0] if keys else [1, 0, 2])
 
     def attend(self, query: str, keys: str, values: str, mask: str = "") -> tuple[str, str]:
-        scaled = self.op("Mul", self.by_head(query), np.float32(HEAD_WIDTH**-0.5))
-        scores = self.op("MatMul", scaled, keys)
+        # Scaled any later, it would be fused into the product, which then loses its fast path.
+        scaled = self.op("Mul", query, np.float32(HEAD_WIDTH**-0.5))
+        scores = self.op("MatMul", self.by_head(scaled), keys)
         attention = self.op("Softmax", self.op("Add", scores, mask) if mask else scores)
         mixed = self.op("Transpose", self.op("MatMul", attention, values), perm=[1, 0, 2])
         return self.op("Reshape", mixed, [-1, self.width]), attention

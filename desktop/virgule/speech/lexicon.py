@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from faster_whisper.tokenizer import Tokenizer
@@ -19,7 +20,8 @@ _LOOP_TOKENS = 24  # a phrase said over and over for this long is the decoder's,
 
 class Lexicon:
     def __init__(self, folder: Path) -> None:
-        self.pieces = Pieces.from_file(str(folder / "tokenizer.json"))
+        pieces: Any = Pieces.from_file(str(folder / "tokenizer.json"))
+        self.pieces = pieces
         english = Tokenizer(self.pieces, multilingual=False)
         self.start, self.end, self.no_speech = english.sot, english.eot, english.no_speech
         self._no_timestamps = english.no_timestamps
@@ -42,6 +44,11 @@ class Lexicon:
             elif piece != bare:
                 spaced.append(index)
         self._columns[spaced, Mark.NONE] = 1
+
+    def encode(self, text: str) -> list[int]:
+        """Ordinary tokens only, even if the text spells a special one."""
+        ids = self.pieces.encode(text, add_special_tokens=False).ids
+        return [token for token in ids if token < self.end]
 
     def prompt(self, language: str, context: Sequence[int] = ()) -> list[int]:
         """`context` is text that Whisper takes to have been said just before."""

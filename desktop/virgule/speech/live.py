@@ -1,36 +1,40 @@
 """Recognises speech as it arrives, by hearing the last few seconds again and again."""
 
+from collections import deque
 from dataclasses import dataclass, replace
 
 import numpy as np
-import os
+
 from punct_core import HeardWord
 from virgule.audio import Samples
+from virgule.speech.foreign import sounds_foreign
 from virgule.speech.gate import FRAME_TYPE, Gate, frames_in
 from virgule.speech.hearing import Heard, with_pauses
-from virgule.speech.recognizer import Recognizer
+from virgule.speech.recognizer import Known, Recognizer
 from virgule.speech.voice import FRAME_SECONDS
 
 MAX_FEED_SECONDS = 16  # with what is kept from before, this still fits Whisper's 30 s
-_STEP = frames_in(float(os.environ.get("STEP", 0.28)))
+_STEP = frames_in(0.28)
 _PAUSED = frames_in(0.2)  # since the gate last let a frame through
 _LANGUAGE_FRAMES = frames_in(2.5)
-_TRIM_AT, _KEEP_MOST, _KEEP_LEAST = [
-    frames_in(float(x)) for x in os.environ.get("TRIM", "8,6,3.5").split(",")
-]
+_TRIM_AT, _KEEP_MOST, _KEEP_LEAST = frames_in(8), frames_in(6), frames_in(3.5)
 # Seconds of sound after a word before it is firm: if two passes agree on it, and in any case.
-_AGREED_AFTER, _FIRM_AFTER = float(os.environ.get("AGREE", 0.6)), 2.5
-_CONTEXT_TOKENS = int(os.environ.get("CTX", 0))
+_AGREED_AFTER, _FIRM_AFTER = 0.6, 2.5
+_MAX_SHIFT = 0.4  # seconds
+_CONTEXT_TOKENS = 16  # with none, Whisper stalls at cuts; with more, it drifts out of using marks
+_STALLED, _STALLED_AT_PAUSE = frames_in(1.0), frames_in(0.3)  # of voice with no word for it
+_JUDGED_WORDS = 15
 _WORTH_SHOWING = 0.3  # the confidence needed by a word that may be only half spoken
 
 
 @dataclass(frozen=True)
 class Revision:
-    """The arguments of `RollingBuffer.revise`."""
+    """Replaces the words from number `first` onwards. The first `firm` will not be respelt."""
 
     first: int
     words: list[HeardWord]
     firm: int
+    paused: bool = False
 
 
 class LiveRecognizer:
@@ -45,6 +49,12 @@ class LiveRecognizer:
         self._firm = 0
         self._first = 0
         self._paused = True
+        self._recent: deque[HeardWord] = deque(maxlen=_JUDGED_WORDS)
+
+    @property
+    def sounds_foreign(self) -> bool:
+        judged = len(self._recent) == _JUDGED_WORDS and not self._recognizer.lexicon.multilingual
+        return judged and sounds_foreign(self._recent)
 
     @property
     def silence(self) -> float:
@@ -52,7 +62,7 @@ class LiveRecognizer:
         return self._gate.frames_idle * FRAME_SECONDS if self._paused else 0.0
 
     def feed(self, samples: Samples) -> Revision | None:
-        """Takes up to MAX_FEED_SECONDS. A slow machine gives more at once, and so hears less often."""
+        """Takes up to MAX_FEED_SECONDS. A slow machine gives more at once, so it hears less."""
         self._add(self._gate.feed(samples))
         pausing = not self._paused and self._gate.frames_idle >= _PAUSED
         ready = self._unheard >= (_STEP if self.language else _LANGUAGE_FRAMES)
@@ -69,6 +79,7 @@ class LiveRecognizer:
         """In a silence: what comes next is heard afresh."""
         self._first += len(self._words)
         self._clip, self._words, self._firm = self._clip[:0], [], 0
+        self._context = []
 
     def _add(self, frames: np.ndarray) -> None:
         if len(frames):
@@ -77,20 +88,29 @@ class LiveRecognizer:
             self._paused = False
 
     def _revise(self, pausing: bool) -> Revision:
+        firm, first, before = self._firm, self._first, []
         if self._unheard:
+            self._hear()
+        if self._is_stalled(pausing):
+            self._firm = len(self._words)
+            before = [item.word for item in self._words]
+            self._drop(self._firm, self._frame_at(before[-1].end))
+            firm = 0
+            self._context = []
             self._hear()
         if pausing:
             self._firm, self._paused = len(self._words), True
         shown = [item.word for item in self._words]
         while len(shown) > self._firm and shown[-1].confidence < _WORTH_SHOWING:
             shown.pop()
-        words = list(with_pauses(shown))
+        self._recent += shown[firm : self._firm]
+        words = list(with_pauses(before + shown))
         if words:
             now = self._gate.frames_seen * FRAME_SECONDS
             whole = len(shown) == len(self._words)
             end = now if whole else self._words[len(shown)].word.start
             words[-1] = replace(words[-1], pause=max(0.0, end - words[-1].end))
-        revision = Revision(self._first, words, self._firm)
+        revision = Revision(first, words, len(before) + self._firm, pausing)
         self._trim()
         return revision
 
@@ -102,9 +122,8 @@ class LiveRecognizer:
         # The last firm word's mark is left open, to be heard with the words that follow it.
         forced = sum(len(item.tokens) for item in before[:firm])
         forced -= len(before[firm - 1].tokens) - before[firm - 1].letters if firm else 0
-        (heard,) = self._recognizer.hear(
-            [self._clip], self.language, tokens[:forced], tokens[forced:], self._context
-        )
+        known = Known(self._context, tokens[:forced], tokens[forced:], hurried=True)
+        (heard,) = self._recognizer.hear([self._clip], self.language, known)
         self._unheard = 0
         kept = [
             _renewed(old, heard[i]) if i < len(heard) else old
@@ -119,6 +138,13 @@ class LiveRecognizer:
             if after < (_AGREED_AFTER if agreed else _FIRM_AFTER):
                 break
             self._firm = index + 1
+
+    def _is_stalled(self, pausing: bool) -> bool:
+        """Whisper sometimes stops short of the end. Given the rest alone, it hears that too."""
+        if not self._words:
+            return False
+        rest = self._clip[self._frame_at(self._words[-1].word.end) :]
+        return (~rest["quiet"]).sum() > (_STALLED_AT_PAUSE if pausing else _STALLED)
 
     def _frame_at(self, seconds: float) -> int:
         return int(np.searchsorted(self._clip["number"], seconds / FRAME_SECONDS))
@@ -146,19 +172,23 @@ class LiveRecognizer:
             draft_start = self._frame_at(words[self._firm].start) if words[self._firm :] else length
             cut = max(length - 2 * _KEEP_MOST, min(length - _KEEP_MOST, draft_start - _PAUSED), 0)
             count = sum(self._frame_at(word.end) <= cut for word in words[: self._firm])
+        self._drop(count, cut)
+
+    def _drop(self, count: int, cut: int) -> None:
         self._context += [token for item in self._words[:count] for token in item.tokens]
-        self._context = self._context[
-            len(self._context) - min(len(self._context), _CONTEXT_TOKENS) :
-        ]
+        self._context = self._context[-_CONTEXT_TOKENS:]
         self._clip, self._words = self._clip[cut:], self._words[count:]
         self._first += count
         self._firm -= count
 
 
 def _renewed(old: Heard, new: Heard) -> Heard:
-    """A firm word keeps its letters, and takes the times and hints of the later pass."""
+    """A firm word keeps its letters, and takes the hints and times of the later pass."""
+    was, now = old.word, new.word
     if old.tokens[: old.letters] != new.tokens[: new.letters]:
         return old
-    if old.word.token.word != new.word.token.word:  # an abbreviation's dot came or went
-        return replace(old, word=replace(old.word, at_edge=new.word.at_edge))
-    return replace(new, word=replace(new.word, opening=old.word.opening))
+    if was.token.word != now.token.word:  # an abbreviation's dot came or went
+        return replace(old, word=replace(was, at_edge=now.at_edge))
+    # A word that has moved far has been stretched over speech that went unheard.
+    timed = now if max(abs(now.start - was.start), abs(now.end - was.end)) < _MAX_SHIFT else was
+    return replace(new, word=replace(now, opening=was.opening, start=timed.start, end=timed.end))

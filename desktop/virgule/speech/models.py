@@ -1,6 +1,7 @@
 """Finds Whisper models on disk, and fetches and prepares them on first use."""
 
 import hashlib
+import json
 import os
 import shutil
 import struct
@@ -30,6 +31,7 @@ _READY_MADE_FILES = ["config.json", "model.bin", "tokenizer.json", "vocabulary.*
 _ORIGINAL_FILES = ["config.json", "generation_config.json", "model.safetensors", "tokenizer.json"]
 _NEEDED_FILES = ("config.json", "model.bin", "tokenizer.json")
 _GRAPHS_VERSION = 1  # raise it whenever `graphs` would write something different
+_DAMAGE = (KeyError, IndexError, ValueError, struct.error)
 _SIZES = "sizes.txt"
 
 Progress = Callable[[str, float | None], None]
@@ -74,6 +76,21 @@ def find_graphs(model: Path, progress: Progress) -> Path:
     return _derive(model / "model.bin", write)
 
 
+def check_readable(model: Path) -> None:
+    from virgule.speech.checkpoint import Checkpoint
+
+    try:
+        Checkpoint(model)
+        for name in ("config.json", "tokenizer.json"):
+            json.loads((model / name).read_bytes())
+    except OSError as error:
+        raise failure(error.filename or model, error) from error
+    except _DAMAGE as error:
+        if model.parent == stored_folder(""):
+            remove_model(model.name)  # so that the next start fetches it afresh
+        raise VirguleError(f"{model}: damaged, or not a Whisper model ({error})") from error
+
+
 def remove_model(name: str) -> None:
     for folder in (_derived_folder(stored_folder(name) / "model.bin"), stored_folder(name)):
         shutil.rmtree(folder, ignore_errors=True)
@@ -88,7 +105,7 @@ def _derive(source: Path, build: Callable[[Path], None]) -> Path:
     origin = f"{_GRAPHS_VERSION} {status.st_size} {status.st_mtime_ns}"
     try:
         return _build_once(_derived_folder(source), build, origin)
-    except (KeyError, IndexError, ValueError, struct.error) as error:
+    except _DAMAGE as error:
         raise VirguleError(f"{source}: damaged, or not a Whisper model ({error})") from error
 
 

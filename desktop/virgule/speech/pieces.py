@@ -1,24 +1,21 @@
 """Recognises a recording in long pieces, several at once, with memory that does not grow."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 
 from punct_core import HeardWord
 from virgule.audio import Samples
+from virgule.speech.foreign import sounds_foreign
 from virgule.speech.gate import FRAME_TYPE, Clip, Gate, best_cut, frames_in
 from virgule.speech.hearing import Heard
-from virgule.speech.recognizer import STATS, Recognizer
+from virgule.speech.recognizer import Known, Recognizer
 from virgule.speech.voice import FRAME_SECONDS
-import os
 
-_SHORTEST, _LONGEST = (
-    frames_in(float(os.environ.get("LO", 20))),
-    frames_in(float(os.environ.get("HI", 28))),
-)
+_SHORTEST, _LONGEST = frames_in(23), frames_in(29.5)
 _SKIPPED_FRAMES = frames_in(1.8)  # more voice than this in one word is speech that went unheard
 _MIN_SPLIT_FRAMES = frames_in(6)
 
@@ -38,21 +35,35 @@ def cut_pieces(blocks: Iterable[Samples]) -> Iterator[Clip]:
 
 
 def hear_pieces(
-    recognizer: Recognizer, pieces: Iterator[Clip], language: str
-) -> Iterator[HeardWord]:
-    def hear(batch: list[Clip]) -> list[HeardWord]:
-        results = zip(batch, recognizer.hear(batch, language), strict=True)
-        return [
-            h.word for clip, heard in results for h in _complete(recognizer, clip, heard, language)
-        ]
+    recognizer: Recognizer,
+    pieces: Iterator[Clip],
+    language: str,
+    on_foreign: Callable[[float], None],
+) -> Generator[HeardWord, None, None]:
+    """A piece that an English-only model cannot follow gives no words; its start is reported."""
+
+    def hear(batch: list[Clip], alone: bool) -> list[HeardWord]:
+        words: list[HeardWord] = []
+        for clip, heard in zip(
+            batch, recognizer.hear(batch, language, Known(hurried=alone)), strict=True
+        ):
+            if not recognizer.lexicon.multilingual and sounds_foreign(
+                [item.word for item in heard]
+            ):
+                on_foreign(heard[0].word.start)
+            else:
+                words += (item.word for item in _complete(recognizer, clip, heard, language))
+        return words
 
     engine = recognizer.engine.current
+    first = list(islice(pieces, 2))
+    alone, pieces = len(first) == 1, chain(first, pieces)
     pool = ThreadPoolExecutor(engine.workers)
     running: deque[Future[list[HeardWord]]] = deque()
     try:
         while batch := list(islice(pieces, engine.batch_size)):
-            running.append(pool.submit(hear, batch))
-            while running and (running[0].done() or len(running) > 2 * engine.workers):
+            running.append(pool.submit(hear, batch, alone))
+            while running and (running[0].done() or len(running) > engine.workers + 1):
                 yield from running.popleft().result()
         while running:
             yield from running.popleft().result()
@@ -71,7 +82,6 @@ def _complete(recognizer: Recognizer, clip: Clip, heard: list[Heard], language: 
         for half, words in zip(halves, recognizer.hear(halves, language), strict=True)
         for word in _complete(recognizer, half, words, language)
     ]
-    STATS.append(("split", len(heard), len(again)))
     return again if len(again) > len(heard) + 1 else heard
 
 

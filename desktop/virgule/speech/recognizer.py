@@ -1,8 +1,8 @@
 """Hears clips with a Whisper model, on the GPU or the CPU."""
 
-import os
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
+from copy import copy
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -15,95 +15,86 @@ from virgule.speech.gate import Clip, frames_in, gain_for
 from virgule.speech.hearing import Heard, read_words
 from virgule.speech.lexicon import Lexicon, loop_start
 from virgule.speech.mel import HOP, Mel
+from virgule.speech.noises import without_noises
 
 _COLUMNS_PER_SECOND = RATE // HOP
-FULL_SECONDS = 30  # what Whisper was trained on
+_FULL_SECONDS = 30  # what Whisper was trained on
 # The encoder is quicker on less, but below this, or without silence at the end, Whisper loops.
-_MIN_SECONDS = float(os.environ.get("MINS", 10))
-_SILENCE_SECONDS = float(os.environ.get("SIL", 2))
-_MAX_SHORT_SECONDS = 16  # past this, a short input makes it say whole sentences twice
-_TOKENS_PER_SECOND = {"en": 9}
-_OTHER_TOKENS_PER_SECOND = 20
-_MAX_TOKENS = 440
-_SHORT_FRAMES = frames_in(_MAX_SHORT_SECONDS - _SILENCE_SECONDS)
+_MIN_SECONDS, _SILENCE_SECONDS = 10, 2
+_MAX_SHORT_FRAMES = frames_in(14)  # past this, a short input makes it say whole sentences twice
 _REPEAT_TOKENS = 6
+_ENGLISH_TOKENS_PER_SECOND, _OTHER_TOKENS_PER_SECOND = 9, 20
+_POSITIONS = 446  # the decoder has 448, for the prompt and the text together
+_MAX_TERM_TOKENS = 100
+# Whisper goes on in the manner of the text before. With none, it may write no marks at all.
+_ENGLISH_EXAMPLE = " Hello, and welcome. Shall we begin?"
+
+
+@dataclass(frozen=True)
+class Known:
+    """What earlier passes over live sound have found, and whether to hurry. See `Request`."""
+
+    context: Sequence[int] = ()
+    forced: Sequence[int] = ()
+    guess: Sequence[int] = ()
+    hurried: bool = False
+
+
+_NOTHING = Known()
 
 
 class Recognizer:
     def __init__(self, model: Path, lexicon: Lexicon, engine: Fallback[Engine]) -> None:
         self.lexicon, self.engine = lexicon, engine
         self._mel = Mel(Checkpoint(model).shape("encoder/conv1/weight")[1])
+        self._example = lexicon.encode(_ENGLISH_EXAMPLE)
+        self._terms: list[int] = []
+
+    def steered(self, terms: Sequence[str]) -> "Recognizer":
+        """The same models, expecting these terms: as many of the first as there is room for."""
+        steered = copy(self)
+        listed = self.lexicon.encode(" " + ", ".join(terms))[:_MAX_TERM_TOKENS]
+        steered._terms = [*listed, *self.lexicon.encode(".")] if terms else []
+        return steered
 
     def detect_language(self, clip: Clip) -> str:
-        mel = self._request(clip, "en", FULL_SECONDS).mel
+        mel = self._request(clip, "en", _NOTHING, full=True).mel
         chances = self.engine.call(lambda engine: engine.detect_language(mel))
         return max(chances, key=chances.__getitem__)
 
     def hear(
-        self,
-        clips: Sequence[Clip],
-        language: str,
-        forced: Sequence[int] = (),
-        guess: Sequence[int] = (),
-        context: Sequence[int] = (),
+        self, clips: Sequence[Clip], language: str, known: Known = _NOTHING
     ) -> list[list[Heard]]:
-        """The words of each clip. See `Request` for `forced` and `guess`."""
+        """The words of each clip."""
 
-        def decode(batch: Sequence[Clip], seconds: float) -> list[Decoded]:
-            requests = [
-                self._request(clip, language, seconds, forced, guess, context) for clip in batch
-            ]
+        def decode(batch: Sequence[Clip], full: bool) -> list[Decoded]:
+            requests = [self._request(clip, language, known, full) for clip in batch]
             return self.engine.call(lambda engine: engine.decode(requests))
 
         heard = []
-        for clip, decoded in zip(clips, decode(clips, _MIN_SECONDS), strict=True):
-            if _repeats(decoded.tokens, len(forced)) and len(clip) < _SHORT_FRAMES:
-                STATS.append("loop")
-                (decoded,) = decode([clip], FULL_SECONDS)
-            decoded = _without_loop(decoded, len(forced))
-            if _is_noise(decoded, clip) and not forced:
-                heard.append([])
-            else:
-                heard.append(read_words(decoded, clip, self.lexicon, language))
+        forced = len(known.forced)
+        for clip, decoded in zip(clips, decode(clips, self.engine.on_gpu), strict=True):
+            short = len(clip) <= _MAX_SHORT_FRAMES and not self.engine.on_gpu
+            if short and _repeats(decoded.tokens, forced):
+                (decoded,) = decode([clip], full=True)
+            words = read_words(_without_loop(decoded, forced), clip, self.lexicon, language)
+            heard.append(without_noises(words, clip, forced, decoded.no_speech))
         return heard
 
-    def _request(
-        self,
-        clip: Clip,
-        language: str,
-        min_seconds: float,
-        forced: Sequence[int] = (),
-        guess: Sequence[int] = (),
-        context: Sequence[int] = (),
-    ) -> Request:
+    def _request(self, clip: Clip, language: str, known: Known, full: bool) -> Request:
         samples = clip["samples"].ravel()
         seconds = len(samples) / RATE
-        padded = max(min_seconds, seconds + _SILENCE_SECONDS)
-        padded = padded if padded <= _MAX_SHORT_SECONDS else FULL_SECONDS
+        full = full or len(clip) > _MAX_SHORT_FRAMES
+        padded = _FULL_SECONDS if full else max(_MIN_SECONDS, seconds + _SILENCE_SECONDS)
         columns = round(padded * _COLUMNS_PER_SECOND / 2) * 2
         mel = self._mel(samples * gain_for(float(np.abs(samples).max())), columns)
-        rate = _TOKENS_PER_SECOND.get(language, _OTHER_TOKENS_PER_SECOND)
-        limit = min(_MAX_TOKENS, len(forced) + 32 + round(rate * seconds))
-        guess = guess[: max(0, limit - len(forced))]
-        return Request(
-            mel,
-            len(samples) // HOP,
-            self.lexicon.prompt(
-                language,
-                [
-                    *self.lexicon.pieces.encode(
-                        os.environ.get("PR", ""), add_special_tokens=False
-                    ).ids,
-                    *context,
-                ],
-            ),
-            limit,
-            forced,
-            guess,
-        )
-
-
-STATS = []
+        english = language == "en"
+        before = [*self._terms, *(self._example if english else ()), *known.context]
+        prompt = self.lexicon.prompt(language, before)
+        rate = _ENGLISH_TOKENS_PER_SECOND if english else _OTHER_TOKENS_PER_SECOND
+        limit = min(_POSITIONS - len(prompt), len(known.forced) + 32 + round(rate * seconds))
+        guess = known.guess[: max(0, limit - len(known.forced))]
+        return Request(mel, len(samples) // HOP, prompt, limit, known.forced, guess, known.hurried)
 
 
 def _repeats(tokens: list[int], forced: int) -> bool:
@@ -121,21 +112,3 @@ def _without_loop(decoded: Decoded, forced: int) -> Decoded:
         chances=decoded.chances[:end],
         marks=decoded.marks[:end],
     )
-
-
-def _is_noise(decoded: Decoded, clip: Clip) -> bool:
-    if not decoded.tokens:
-        return True
-    doubt = -np.log(decoded.chances + 1e-9).mean()
-    if os.environ.get("DBG"):
-        print(
-            "   ns",
-            round(decoded.no_speech, 2),
-            "doubt",
-            round(doubt, 2),
-            "voiced",
-            clip["voiced"].sum(),
-            len(clip),
-            len(decoded.tokens),
-        )
-    return bool(decoded.no_speech > 0.6 and doubt > 1)

@@ -12,13 +12,15 @@ from PySide6.QtWidgets import QApplication
 
 from virgule.errors import VirguleError
 from virgule.settings import Settings, load_settings
+from virgule.ui.anywhere import Anywhere
+from virgule.ui.instance import Instance
 from virgule.ui.theme import apply_theme
 from virgule.ui.window import MainWindow
 
 _SIGNAL_POLL_MS = 300
 
 
-def open_window(application: QApplication) -> MainWindow:
+def make_window(application: QApplication) -> MainWindow:
     application.setApplicationName("Virgule")
     application.setDesktopFileName("virgule")
     application.setWindowIcon(QIcon(str(files("virgule_resources") / "virgule.svg")))
@@ -29,30 +31,38 @@ def open_window(application: QApplication) -> MainWindow:
         settings, problem = Settings(), f"{error}. The default settings are in use."
     apply_theme(application, settings.theme)
     window = MainWindow(settings)
-
-    def restyle() -> None:
-        apply_theme(application, window.loader.settings.theme)
-
-    window.settings_changed.connect(restyle)
-    application.styleHints().colorSchemeChanged.connect(restyle)
-    window.show()
+    window.settings_changed.connect(lambda settings: apply_theme(application, settings.theme))
     if problem:
         window.banner.show_message(problem)
     QTimer.singleShot(0, window, window.begin)
     return window
 
 
-def run_window() -> NoReturn:
+def run_window(request: str) -> NoReturn:
+    """`request` is "show", "hidden" or "toggle". A Virgule that is running takes it instead."""
     screens = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     if sys.platform == "linux" and not any(map(os.environ.get, screens)):
         raise VirguleError("there is no display for the window; see `virgule --help` for commands")
     application = QApplication(sys.argv[:1])
-    window = open_window(application)
+    application.setQuitOnLastWindowClosed(False)
+    instance = Instance()
+    if not instance.claim_or_tell(request):
+        sys.exit(0)
+    window = make_window(application)
+    window.quitting.connect(lambda: application.exit(0))
+    application.styleHints().colorSchemeChanged.connect(
+        lambda: apply_theme(application, window.loader.settings.theme)
+    )
+    anywhere = Anywhere(window)
+    instance.requested.connect(anywhere.answer)
+    anywhere.answer(request)
     for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: window.close())
+        signal.signal(number, lambda *_: window.quit())
     # Python handles a signal only when it next runs, and an idle Qt never lets it.
     poll = QTimer(interval=_SIGNAL_POLL_MS)
     poll.timeout.connect(lambda: None)
     poll.start()
+    status = application.exec()
+    instance.release()
     # All is saved by now. A normal exit would wait for a download, or tear a model from its thread.
-    os._exit(application.exec())
+    os._exit(status)

@@ -46,8 +46,8 @@ class Keeper(Worker):
         """Whether the text is now safe on disk."""
         self._timer.stop()
         try:
-            if self._restored:
-                write_atomically(_path(), self._page.toPlainText())
+            if self._restored:  # with history off, nothing that was said stays on disk
+                write_atomically(_path(), self._page.toPlainText() * self._loader.settings.history)
         except VirguleError as error:
             self.failed.emit(f"The text could not be kept for next time. {error}")
             return False
@@ -65,11 +65,16 @@ class Keeper(Worker):
 
     def _make_offer(self, takes: list["InterruptedTake"]) -> None:
         seconds = sum(take.seconds for take in takes)
+
+        def discard() -> None:
+            for take in takes:
+                take.discard()
+
         self._offer.show_message(
             f"Virgule was interrupted during {seconds:.0f} seconds of dictation.",
             choices={
                 "Recover": lambda: self.spawn(lambda: self._recover(takes)),
-                "Discard": lambda: [take.discard() for take in takes],
+                "Discard": discard,
             },
         )
 

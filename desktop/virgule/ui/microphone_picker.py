@@ -3,7 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox
 
-from virgule.audio.inputs import DEFAULT_INPUT, Input
+from virgule.audio.inputs import DEFAULT_INPUT, Input, rescan
 from virgule.ui.workers import Worker
 
 
@@ -23,13 +23,8 @@ class MicrophonePicker(QComboBox):
         self._fill([DEFAULT_INPUT])
 
     def refresh(self) -> None:
-        def scan() -> None:
-            from virgule.audio.microphone import Microphone
-
-            self._listed.emit(Microphone.available())
-
         if not self.scanner.busy:
-            self.scanner.spawn(scan)
+            self.scanner.spawn(lambda: self._listed.emit(rescan()))
 
     def showPopup(self) -> None:
         self.refresh()

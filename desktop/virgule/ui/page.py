@@ -7,6 +7,9 @@ from PySide6.QtCore import QEvent, QMimeData
 from PySide6.QtGui import QMouseEvent, QTextBlock, QTextCharFormat, QTextCursor, QTextLayout
 from PySide6.QtWidgets import QTextEdit
 
+from virgule.take_options import Change
+from virgule.ui.parts import qt_length
+
 _EDITING = {
     QEvent.Type.KeyPress,
     QEvent.Type.InputMethod,
@@ -28,6 +31,7 @@ class Page(QTextEdit):
         self.draft = ""
         self._draft_block: QTextBlock | None = None
         self._last_word_end: QTextCursor | None = None
+        self._dictated = ""
         self._editing = False
         self.setObjectName("page")
         self.setAccessibleName("Text")
@@ -49,18 +53,22 @@ class Page(QTextEdit):
         return bool(before) and (before[-1].isalnum() or before[-1] in ",;")
 
     def begin_take(self) -> None:
-        self._last_word_end = None
+        self._last_word_end, self._dictated = None, ""
 
-    def dictate(self, final: str, draft: str) -> None:
+    def dictate(self, change: Change) -> None:
         """Adds final text at the cursor, after any selection rather than over it."""
         bar = self.verticalScrollBar()
         following = self.viewport().rect().intersects(self.cursorRect())
         at_bottom = bar.value() == bar.maximum() and self.textCursor().atEnd()
         self._hide_draft()
         self.draft = ""
-        if final:
-            self._insert(final)
-        self.draft = draft
+        if self._last_word_end is not None:
+            self._last_word_end.clearSelection()  # its anchor has moved on with the user's typing
+        if change.erased:
+            self._take_back(self._dictated[-change.erased :])
+        if change.final:
+            self._insert(change.final)
+        self._dictated, self.draft = change.applied_to(self._dictated), change.draft
         self._show_draft()
         if following and at_bottom:
             bar.setValue(bar.maximum())
@@ -84,6 +92,15 @@ class Page(QTextEdit):
         if text.strip():
             self.append_text("\n" * max(0, 2 - (len(text) - len(text.rstrip("\n")))))
 
+    def _take_back(self, text: str) -> None:
+        """Only if it still stands as it was dictated; the user's own edits are never erased."""
+        if self._last_word_end is not None:
+            cursor = QTextCursor(self._last_word_end)
+            start = max(0, cursor.position() - qt_length(text))
+            cursor.setPosition(start, QTextCursor.MoveMode.KeepAnchor)
+            if cursor.selectedText().replace("\u2029", "\n") == text:
+                cursor.removeSelectedText()
+
     def _insert(self, final: str) -> None:
         own = self.textCursor()
         selection = own.anchor(), own.position()
@@ -92,7 +109,8 @@ class Page(QTextEdit):
         if self._has_moved():  # the last word's mark stays with that word
             assert self._last_word_end is not None
             mark, final = _split_mark(final)
-            self._last_word_end.insertText(mark)
+            QTextCursor(self._last_word_end).insertText(mark)
+            self._last_word_end.setPosition(self._last_word_end.position() + qt_length(mark))
             selection = own.anchor(), own.position()
         if final:
             cursor.insertText(self._spaced(final))
@@ -142,7 +160,7 @@ class Page(QTextEdit):
         cursor = self._insertion_point()
         text = self._spaced(self.draft).replace("\n", "\u2028")
         dimmed = QTextLayout.FormatRange()
-        dimmed.start, dimmed.length = cursor.positionInBlock(), len(text.encode("utf-16-le")) // 2
+        dimmed.start, dimmed.length = cursor.positionInBlock(), qt_length(text)
         dimmed.format = QTextCharFormat()
         dimmed.format.setForeground(self.palette().placeholderText())
         self._draft_block = cursor.block()

@@ -1,23 +1,35 @@
 """Edits the settings."""
 
+import re
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QLocale
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import (
+    QCheckBox,
     QComboBox,
     QDialog,
     QDialogButtonBox,
     QFileDialog,
     QFormLayout,
     QHBoxLayout,
+    QKeySequenceEdit,
+    QLineEdit,
+    QPlainTextEdit,
     QPushButton,
     QSpinBox,
+    QTabWidget,
+    QVBoxLayout,
     QWidget,
 )
 
 from virgule.settings import AUTO, Settings
 from virgule.speech.models import MODELS, is_stored
+from virgule.ui.exporting import FORMAT_NAMES
+from virgule.ui.replacements_table import ReplacementsTable
 
 # The commoner of Whisper's languages. The settings file takes any of the others.
 _LANGUAGES = (
@@ -31,50 +43,113 @@ class SettingsDialog(QDialog):
     def __init__(self, settings: Settings, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Settings")
+        self.setMinimumWidth(560)
+        self.fields: dict[str, Any] = {}
+        self.tabs = QTabWidget()
         self._settings = settings
-        self.choices = {
-            "model": _choice(_model_labels(), settings.model),
-            "language": _choice(_language_labels(), settings.language),
-            "device": _choice(_DEVICES, settings.device),
-            "theme": _choice(_THEMES, settings.theme),
-        }
-        self.font_size = QSpinBox(minimum=8, maximum=48, value=settings.font_size, suffix=" pt")
-        folder = QPushButton("&Folder…", autoDefault=False)
-        folder.clicked.connect(self._choose_folder)
-        model = QHBoxLayout()
-        model.addWidget(self.choices["model"], 1)
-        model.addWidget(folder)
-        self.choices["model"].setAccessibleName("Speech model")
-        buttons = QDialogButtonBox(
-            QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
-        )
+        self._readers: dict[str, Callable[[], Any]] = {}
+        self._add_general(self._page("General"))
+        self._add_dictation(self._page("Dictation"))
+        self._add_words(self._page("Your words"))
+        self._add_recordings(self._page("Recordings"))
+        choice = QDialogButtonBox.StandardButton
+        buttons = QDialogButtonBox(choice.Ok | choice.Cancel)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
-        form = QFormLayout(self, spacing=12)
-        form.addRow("Speech model", model)
-        form.addRow("&Language", self.choices["language"])
-        form.addRow("&Run on", self.choices["device"])
-        form.addRow("&Theme", self.choices["theme"])
-        form.addRow("Text &size", self.font_size)
-        form.addRow(buttons)
+        column = QVBoxLayout(self)
+        column.addWidget(self.tabs)
+        column.addWidget(buttons)
 
     def settings(self) -> Settings:
-        chosen = {name: box.currentData() for name, box in self.choices.items()}
-        return replace(self._settings, font_size=self.font_size.value(), **chosen)
+        return replace(self._settings, **{name: read() for name, read in self._readers.items()})
 
-    def _choose_folder(self) -> None:
-        if folder := QFileDialog.getExistingDirectory(self, "Choose a Whisper model's folder"):
-            box = self.choices["model"]
-            box.addItem(Path(folder).name, folder)
-            box.setCurrentIndex(box.count() - 1)
+    def _add_general(self, form: QFormLayout) -> None:
+        model = self._choice("model", _model_labels())
 
+        def use_folder(folder: str) -> None:
+            model.addItem(Path(folder).name, folder)
+            model.setCurrentIndex(model.count() - 1)
 
-def _choice(labels: dict[str, str], current: str) -> QComboBox:
-    box = QComboBox()
-    for value, label in (labels | {current: labels.get(current, current)}).items():
-        box.addItem(label, value)
-    box.setCurrentIndex(box.findData(current))
-    return box
+        size = QSpinBox(minimum=8, maximum=48, value=self._settings.font_size, suffix=" pt")
+        form.addRow("Speech model", self._with_folder_button(model, "Speech model", use_folder))
+        form.addRow("&Language", self._choice("language", _language_labels()))
+        form.addRow("&Run on", self._choice("device", _DEVICES))
+        form.addRow("&Theme", self._choice("theme", _THEMES))
+        form.addRow("Text &size", self._field("font_size", size, size.value))
+        form.addRow(self._switch("start_at_login", "Start Virgule when I log in"))
+
+    def _add_dictation(self, form: QFormLayout) -> None:
+        hotkey = QKeySequenceEdit(QKeySequence(self._settings.hotkey))
+        hotkey.setMaximumSequenceLength(1)
+        hotkey.setClearButtonEnabled(True)
+        hotkey.setToolTip("Tap it to start or stop, or hold it while you talk")
+        form.addRow(
+            "&Hotkey", self._field("hotkey", hotkey, lambda: hotkey.keySequence().toString())
+        )
+        form.addRow(self._switch("automatic_marks", "Add punctuation automatically"))
+        form.addRow(
+            self._switch("commands", "Obey spoken commands, such as “comma” and “new line”")
+        )
+        form.addRow(self._switch("drop_fillers", "Leave out “um” and “uh”"))
+        form.addRow(self._switch("history", "Keep a history of my dictations"))
+        form.addRow(
+            self._switch("keep_audio", "Keep each take’s sound, to correct it in the editor")
+        )
+
+    def _add_words(self, form: QFormLayout) -> None:
+        terms = QPlainTextEdit("\n".join(self._settings.vocabulary), tabChangesFocus=True)
+        terms.setPlaceholderText("One name or term on each line, spelt as you want it")
+        table = ReplacementsTable(self._settings.replacements)
+
+        def read_terms() -> tuple[str, ...]:
+            return tuple(re.findall(r"\S(?:.*\S)?", terms.toPlainText()))
+
+        form.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapAllRows)
+        form.addRow("&Vocabulary", self._field("vocabulary", terms, read_terms))
+        form.addRow("&Replacements and snippets", self._field("replacements", table, table.pairs))
+
+    def _add_recordings(self, form: QFormLayout) -> None:
+        watched = QLineEdit(self._settings.watched_folder, clearButtonEnabled=True)
+        watched.setPlaceholderText("New recordings here are transcribed by themselves")
+        self._field("watched_folder", watched, watched.text)
+        form.addRow("Watch", self._with_folder_button(watched, "Watched folder", watched.setText))
+        form.addRow("&Save beside them as", self._choice("export_format", FORMAT_NAMES))
+
+    def _page(self, title: str) -> QFormLayout:
+        page = QWidget()
+        self.tabs.addTab(page, title)
+        return QFormLayout(page)
+
+    def _field(self, name: str, widget: QWidget, read: Callable[[], Any]) -> Any:
+        self.fields[name], self._readers[name] = widget, read
+        return widget
+
+    def _switch(self, name: str, label: str) -> QCheckBox:
+        box = QCheckBox(label)
+        box.setChecked(getattr(self._settings, name))
+        return self._field(name, box, box.isChecked)
+
+    def _choice(self, name: str, labels: dict[str, str]) -> QComboBox:
+        box, current = QComboBox(), getattr(self._settings, name)
+        for value, label in (labels | {current: labels.get(current, current)}).items():
+            box.addItem(label, value)
+        box.setCurrentIndex(box.findData(current))
+        return self._field(name, box, box.currentData)
+
+    def _with_folder_button(
+        self, field: QWidget, name: str, use: Callable[[str], None]
+    ) -> QHBoxLayout:
+        def choose() -> None:
+            if folder := QFileDialog.getExistingDirectory(self, name):
+                use(folder)
+
+        field.setAccessibleName(name)
+        button = QPushButton("&Folder…", autoDefault=False)
+        button.clicked.connect(choose)
+        row = QHBoxLayout()
+        row.addWidget(field, 1)
+        row.addWidget(button)
+        return row
 
 
 def _model_labels() -> dict[str, str]:
@@ -87,7 +162,5 @@ def _model_labels() -> dict[str, str]:
 
 
 def _language_labels() -> dict[str, str]:
-    names = {
-        code: QLocale.languageToString(QLocale(code).language()) for code in _LANGUAGES.split()
-    }
+    names = {c: QLocale.languageToString(QLocale(c).language()) for c in _LANGUAGES.split()}
     return {AUTO: "Automatic"} | dict(sorted(names.items(), key=lambda item: item[1]))

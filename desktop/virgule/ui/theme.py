@@ -56,6 +56,19 @@ QPushButton:pressed, QToolButton:pressed {{ background: {c.line}; }}
 QComboBox, QSpinBox, QLineEdit {{ min-height: 26px; }}
 #page {{ border: 1px solid {c.line}; border-radius: 8px; background: {c.page}; padding: 2px; }}
 #page:focus {{ border-color: {c.faint}; }}
+#overlay {{ border: 1px solid {c.faint}; background: {c.page}; }}
+QPushButton:disabled {{ background: {c.window}; }}
+QPushButton::menu-indicator {{ subcontrol-position: right center; left: -4px; }}
+QTabWidget::pane {{ border: none; }}
+QTabBar::tab {{ padding: 6px 14px; color: {c.faint}; border-bottom: 2px solid transparent; }}
+QTabBar::tab:selected {{ color: {c.text}; border-color: {c.accent}; }}
+QTabBar::tab:focus {{ background: {c.line}; }}
+QTreeView QHeaderView::section {{
+    background: {c.page}; color: {c.faint}; padding: 5px 4px;
+    border: none; border-bottom: 1px solid {c.line};
+}}
+QTreeView::item {{ padding: 4px 2px; }}
+QTreeView::item:selected {{ background: {c.accent}; color: {c.on_accent}; }}
 #state {{ font-size: 13pt; font-weight: 600; }}
 #faint {{ color: {c.faint}; }}
 #banner {{ border-radius: 8px; background: {c.notice}; }}
@@ -68,6 +81,9 @@ QProgressBar::chunk {{ border-radius: 3px; background: {c.accent}; }}
 def apply_theme(application: QApplication, theme: str) -> None:
     system_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
     colours = DARK if theme == "dark" or (theme == "system" and system_dark) else LIGHT
+    style = _STYLE.format(c=colours)
+    if style == application.styleSheet():
+        return
     palette = QPalette(QColor(colours.window))
     roles = {
         colours.page: (Role.Base, Role.Button, Role.ToolTipBase),
@@ -83,4 +99,4 @@ def apply_theme(application: QApplication, theme: str) -> None:
     for role in (Role.Text, Role.WindowText, Role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, role, QColor(colours.faint))
     application.setPalette(palette)
-    application.setStyleSheet(_STYLE.format(c=colours))
+    application.setStyleSheet(style)

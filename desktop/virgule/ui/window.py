@@ -1,124 +1,100 @@
-"""The main window: lays out the parts, and passes actions to the workers."""
+"""The main window: lays out the views, and joins them to the workers."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
-from PySide6.QtWidgets import (
-    QApplication,
-    QFileDialog,
-    QHBoxLayout,
-    QMainWindow,
-    QMessageBox,
-    QProgressBar,
-    QPushButton,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QMainWindow, QMessageBox, QTabWidget, QVBoxLayout, QWidget
 
-from virgule.errors import VirguleError
-from virgule.files import write_atomically
+from virgule.launchers import set_start_at_login
 from virgule.settings import Settings, save_settings
+from virgule.take_options import Change
 from virgule.ui.banner import Banner
+from virgule.ui.dictation_view import DictationView
+from virgule.ui.dictator import Dictator
+from virgule.ui.editor_view import EditorView
+from virgule.ui.header import RECORD_KEY, Header
 from virgule.ui.keeper import Keeper
-from virgule.ui.level_meter import LevelMeter
-from virgule.ui.microphone_picker import MicrophonePicker
-from virgule.ui.page import Page
-from virgule.ui.record_button import RecordButton
-from virgule.ui.status import Status
-from virgule.ui.workers import Dictator, ModelLoader, Transcriber
+from virgule.ui.library_view import LibraryView
+from virgule.ui.parts import Action
+from virgule.ui.queue_runner import QueueRunner
+from virgule.ui.queue_view import QueueView
+from virgule.ui.workers import ModelLoader
 
-RECORD_KEY = "Ctrl+R"
-_CONFIRMATION_MS = 1500
+_TAB_CHARACTERS = 28
 
 
 class MainWindow(QMainWindow):
     settings_changed = Signal(Settings)
+    quitting = Signal()
 
     def __init__(self, settings: Settings) -> None:
         super().__init__()
         self.setWindowTitle("Virgule")
         self.setAcceptDrops(True)
-        self.resize(860, 600)
+        self.resize(880, 640)
+        self.hides_on_close = False
         self.loader = ModelLoader(settings)
-        self.dictator, self.transcriber = Dictator(self.loader), Transcriber(self.loader)
-        self.page, self.status, self.record = Page(), Status(), RecordButton()
-        self.banner, self.offer = Banner(), Banner()
-        self.picker = MicrophonePicker(settings.microphone)
-        self.meter = LevelMeter(self.dictator.peak)
-        self.progress = QProgressBar(maximum=1000, textVisible=False)
-        self.progress.setAccessibleName("Progress")
+        self.dictation, self.library, self.editor = (
+            DictationView(self.loader),
+            LibraryView(),
+            EditorView(),
+        )
+        self.page = self.dictation.page
+        self.dictator = Dictator(self.loader, self.page.is_mid_sentence)
+        self.runner = QueueRunner(self.loader)
+        self.queue = QueueView(self.runner)
+        self.header = Header(settings.microphone, self.dictator.peak)
+        self.banner, self.offer, self.tabs = Banner(), Banner(), QTabWidget(documentMode=True)
         self.keeper = Keeper(self.page, self.offer, self.loader)
-        self.buttons: dict[str, QPushButton] = {}
-        self._loading, self._file = "", ""
-        self._failed = self._has_dictated = self._start_next = self._closing = False
+        self._loading = ""
+        self._kept_audio: Path | None = None
+        self._failed = self._has_dictated = self._quitting = False
         self._lay_out()
         self._add_menus()
         self._connect()
-        self._set_font_size()
-        self.page.setFocus()
+        self._show_settings()
         self._show_state()
 
     def begin(self) -> None:
         """Starts the background work, once the window is up."""
         self.keeper.restore()
-        self.picker.refresh()
-        self.loader.preload()
-        self._show_state()
+        self.header.picker.refresh()
+        self.runner.changed.emit()
+        self._apply_settings()
 
     def _lay_out(self) -> None:
-        self.page.setPlaceholderText(
-            f"Press {RECORD_KEY} and speak, or drop a recording here. Nothing leaves this computer."
-        )
-        microphone = QVBoxLayout(spacing=8)
-        microphone.addStretch()
-        microphone.addWidget(self.picker)
-        microphone.addWidget(self.meter)
-        microphone.addStretch()
-        header = QHBoxLayout(spacing=14)
-        header.addWidget(self.record)
-        header.addWidget(self.status, 1)
-        header.addLayout(microphone)
-        footer = QHBoxLayout()
-        footer.addWidget(self._button("Open recording…", self.choose_recordings))
-        footer.addWidget(self.progress, 100)
-        footer.addWidget(self._button("Cancel", self.transcriber.cancel))
-        footer.addStretch(1)
-        footer.addWidget(self._button("Copy all", self.copy_all))
-        footer.addWidget(self._button("Save…", self.save_as))
-        self.setCentralWidget(QWidget())
-        column = QVBoxLayout(self.centralWidget(), spacing=10)
-        column.setContentsMargins(16, 8, 16, 14)
-        column.addLayout(header)
-        column.addWidget(self.offer)
-        column.addWidget(self.banner)
-        column.addWidget(self.page, 1)
-        column.addLayout(footer)
-
-    def _button(self, text: str, action: Callable[[], object]) -> QPushButton:
-        button = self.buttons[text] = QPushButton(text)
-        button.clicked.connect(lambda: action())
-        return button
+        self.tabs.tabBar().setDrawBase(False)
+        self.tabs.addTab(self.dictation, "Dictate")
+        self.tabs.addTab(self.queue, "Recordings")
+        self.tabs.addTab(self.library, "Library")
+        self.tabs.setTabVisible(self.tabs.addTab(self.editor, ""), False)
+        self.setCentralWidget(centre := QWidget())
+        column = QVBoxLayout(centre)
+        column.setSpacing(8)
+        column.setContentsMargins(16, 6, 16, 14)
+        for widget in (self.header, self.offer, self.banner):
+            column.addWidget(widget)
+        column.addWidget(self.tabs, 1)
+        self.page.setFocus()
 
     def _add_menus(self) -> None:
         sample = Path(str(files("virgule_resources"))) / "sample.opus"
-        menus: dict[str, list[tuple[str, str, Callable[[], object]]]] = {
+        menus: dict[str, list[tuple[str, str, Action]]] = {
             "&File": [
                 ("Start or stop &dictation", RECORD_KEY, self.toggle_dictation),
-                ("&Open recording…", "Ctrl+O", self.choose_recordings),
+                ("&Open recordings…", "Ctrl+O", self._choose_recordings),
                 ("&Try the sample recording", "", lambda: self.open_recordings([sample])),
-                ("&Save text…", "Ctrl+S", self.save_as),
-                ("Se&ttings…", "Ctrl+,", self.edit_settings),
-                ("&Quit", "Ctrl+Q", self.close),
+                ("&Settings…", "Ctrl+,", self.edit_settings),
+                ("&Quit", "Ctrl+Q", self.quit),
             ],
-            "&Edit": [
-                ("&Undo", "Ctrl+Z", self.page.undo),
-                ("&Redo", "Ctrl+Shift+Z", self.page.redo),
-                ("&Copy all", "Ctrl+Shift+C", self.copy_all),
-                ("C&lear", "Ctrl+L", self.clear),
+            "&View": [
+                ("&Dictate", "Ctrl+1", lambda: self.show_view(self.dictation)),
+                ("&Recordings", "Ctrl+2", lambda: self.show_view(self.queue)),
+                ("&Library", "Ctrl+3", lambda: self.show_view(self.library)),
+                ("&Transcript", "Ctrl+4", self._show_editor),
             ],
         }
         for title, entries in menus.items():
@@ -129,74 +105,98 @@ class MainWindow(QMainWindow):
                 item.triggered.connect(lambda _=False, action=action: action())
 
     def _connect(self) -> None:
-        self.record.clicked.connect(self.toggle_dictation)
-        self.picker.picked.connect(self._use_microphone)
+        self.header.record.clicked.connect(self.toggle_dictation)
+        self.header.picker.picked.connect(self._use_microphone)
         self.loader.progressed.connect(self._show_loading)
-        self.dictator.updated.connect(self.page.dictate)
-        self.dictator.ended.connect(self._after_take)
-        self.transcriber.began.connect(self._begin_file)
-        self.transcriber.wrote.connect(self.page.append_text)
-        self.transcriber.progressed.connect(self._show_progress)
-        workers = self.loader, self.dictator, self.transcriber, self.keeper, self.picker.scanner
-        for worker in workers:
+        self.dictator.began.connect(self._begin_take)
+        self.dictator.changed.connect(self._show_change)
+        self.dictator.take_ended.connect(self._end_take)
+        self.dictator.kept_audio.connect(self._transcribe_kept_audio)
+        self.dictator.state_changed.connect(self._follow_dictator)
+        self.runner.changed.connect(self._show_state)
+        self.runner.finished.connect(self._after_recording)
+        self.queue.opened.connect(self.open_document)
+        self.library.opened.connect(self.open_document)
+        self.library.deleted.connect(self._after_deleting)
+        for worker in (
+            *(self.loader, self.dictator, self.runner, self.runner.clerk, self.keeper),
+            *(self.header.picker.scanner, self.dictation.worker, self.library.worker),
+            *(self.editor.edit.worker, self.editor.transport.worker),
+        ):
             worker.noticed.connect(self.banner.show_message)
             worker.failed.connect(self.show_error)
             worker.ended.connect(self._show_state)
 
+    def show_view(self, view: QWidget) -> None:
+        self.tabs.setCurrentWidget(view)
+        view.setFocus()
+
+    def _show_editor(self) -> None:
+        if self.editor.document:
+            self.show_view(self.editor)
+
     def toggle_dictation(self) -> None:
-        if self.dictator.listening:
-            self.dictator.stop()
-        elif self.dictator.busy:  # the last take's words are still settling
-            self._start_next = not self._start_next
-        elif self.transcriber.busy:
-            self.banner.show_message("Wait for the recording to finish, or cancel it, to dictate.")
-        else:
-            self._clear_error()
-            self._has_dictated = True
+        self.dictator.toggle(typing=False)
+
+    def _begin_take(self) -> None:
+        self._clear_error()
+        self._has_dictated = True
+        if not self.dictator.typing:
+            self.show_view(self.dictation)
             self.page.begin_take()
-            self.dictator.start(self.page.is_mid_sentence())
-        self._show_state()
 
-    def _after_take(self) -> None:
-        self.page.dictate(self.page.draft, "")  # there is one only if the take failed
+    def _show_change(self, change: Change) -> None:
+        if not self.dictator.typing:
+            self.page.dictate(change)
+
+    def _end_take(self) -> None:
+        self.page.dictate(Change(self.page.draft))  # there is a draft only if the take failed
         self.keeper.save()
-        if self._closing:
-            self.close()
-        elif self._start_next:
-            self._start_next = False
-            self.toggle_dictation()
+        self.library.refresh()
 
-    def choose_recordings(self) -> None:
-        names, _ = QFileDialog.getOpenFileNames(self, "Open recordings")
-        self.open_recordings([Path(name) for name in names])
+    def _follow_dictator(self) -> None:
+        self.runner.hold(self.dictator.busy)
+        self._show_state()
+        if self._quitting and not self.dictator.busy:
+            self.quit()
+
+    def _transcribe_kept_audio(self, path: Path) -> None:
+        self._kept_audio = None if self.dictator.typing else path.resolve()
+        self.runner.add([path])
+
+    def _choose_recordings(self) -> None:
+        self.show_view(self.queue)
+        self.queue.choose_files()
 
     def open_recordings(self, paths: list[Path]) -> None:
-        if self.dictator.busy:
-            self.banner.show_message("Stop dictating first, then open the recording.")
-        elif paths:
-            self._clear_error()
-            self.transcriber.start(paths)
-            self._show_state()
+        self._clear_error()
+        self.show_view(self.queue)
+        self.runner.add(paths)
 
-    def _begin_file(self, name: str) -> None:
-        self._file = name
-        self.page.begin_paragraph()
-        self._show_progress(0.0)
-        self._show_state()
+    def _after_recording(self, path: Path, document: int) -> None:
+        self.library.refresh()
+        if path == self._kept_audio:
+            self.banner.show_message(
+                "The take and its sound are in the library.",
+                choices={"Edit": lambda: self.open_document(document), "Dismiss": self.banner.hide},
+            )
 
-    def copy_all(self) -> None:
-        QApplication.clipboard().setText(self.page.text())
-        button = self.buttons["Copy all"]
-        button.setText("Copied")
-        QTimer.singleShot(_CONFIRMATION_MS, button, lambda: button.setText("Copy all"))
+    def open_document(self, document: int) -> None:
+        def load() -> None:
+            if (title := self.editor.load(document)) is not None:
+                tab = self.tabs.indexOf(self.editor)
+                short = title if len(title) <= _TAB_CHARACTERS else f"{title[:_TAB_CHARACTERS]}…"
+                self.tabs.setTabText(tab, short.replace("&", "&&"))
+                self.tabs.setTabVisible(tab, True)
+                self.show_view(self.editor)
 
-    def clear(self) -> None:
-        self.page.selectAll()
-        self.page.textCursor().removeSelectedText()  # unlike `clear`, this can be undone
+        self.library.worker.attempt(load)
 
-    def save_as(self) -> bool:
-        name, _ = QFileDialog.getSaveFileName(self, "Save text", "Dictation.txt", "Text (*.txt)")
-        return bool(name) and self._attempt(lambda: write_atomically(Path(name), self.page.text()))
+    def _after_deleting(self, documents: list[int]) -> None:
+        self.queue.refresh()
+        if self.editor.document in documents:
+            self.editor.document = None
+            self.tabs.setTabVisible(self.tabs.indexOf(self.editor), False)
 
     def edit_settings(self) -> None:
         from virgule.ui.settings_dialog import SettingsDialog
@@ -208,29 +208,35 @@ class MainWindow(QMainWindow):
 
     def change_settings(self, settings: Settings) -> None:
         self._clear_error()
-        self.loader.settings = settings
+        before, self.loader.settings = self.loader.settings, settings
+        self.keeper.attempt(lambda: save_settings(settings))
+        if settings.start_at_login != before.start_at_login:
+            self.keeper.attempt(lambda: set_start_at_login(settings.start_at_login))
+        self.keeper.save()
+        self._show_settings()
+        self._apply_settings()
+
+    def _show_settings(self) -> None:
+        settings = self.loader.settings
+        for edit in (self.page, self.editor.edit):
+            edit.setStyleSheet(f"#page {{ font-size: {settings.font_size}pt; }}")
+        anywhere = f" In any other application, press {settings.hotkey}." * bool(settings.hotkey)
+        self.page.setPlaceholderText(
+            f"Press {RECORD_KEY} and speak, or drop a recording here.{anywhere}"
+        )
+
+    def _apply_settings(self) -> None:
+        settings = self.loader.settings
         self.loader.preload()
-        self._set_font_size()
-        self._attempt(lambda: save_settings(settings))
+        self.runner.watch(settings.watched_folder, settings.export_format)
         self.settings_changed.emit(settings)
         self._show_state()
 
     def _use_microphone(self, name: str) -> None:
         self.change_settings(replace(self.loader.settings, microphone=name))
         if self.dictator.listening:
-            self._start_next = True
             self.dictator.stop()
-
-    def _set_font_size(self) -> None:
-        self.page.setStyleSheet(f"QTextEdit {{ font-size: {self.loader.settings.font_size}pt; }}")
-
-    def _attempt(self, action: Callable[[], None]) -> bool:
-        try:
-            action()
-        except VirguleError as error:
-            self.show_error(str(error))
-            return False
-        return True
+            self.dictator.start(typing=False)
 
     def show_error(self, message: str) -> None:
         self._failed = True
@@ -246,15 +252,8 @@ class MainWindow(QMainWindow):
         self._loading = stage if done is None else f"{stage}: {done:.0%}"
         self._show_state()
 
-    def _show_progress(self, done: float) -> None:
-        self.progress.setValue(round(min(1, done) * self.progress.maximum()))
-
     def _show_state(self) -> None:
-        self.status.show_state(*self._describe_state())
-        self.record.show_recording(self.dictator.listening, RECORD_KEY)
-        self.meter.set_running(self.dictator.listening)
-        for widget in (self.progress, self.buttons["Cancel"]):
-            widget.setVisible(self.transcriber.busy)
+        self.header.show_state(*self._describe_state(), self.dictator.listening)
 
     def _describe_state(self) -> tuple[str, str]:
         loading = "" if self.loader.ready else self._loading or "Loading the speech model"
@@ -263,12 +262,12 @@ class MainWindow(QMainWindow):
             return "Listening", kept if loading else f"{RECORD_KEY} to pause"
         if self.dictator.busy:
             return "Finishing", loading or "Settling the last words"
-        if self.transcriber.busy:
-            return "Transcribing", loading or self._file
         if self._failed:
             return "Error", f"{RECORD_KEY} to try again"
+        if job := self.runner.current:
+            return "Transcribing", loading or job.path.name
         if self.loader.busy:
-            return "Loading", f"{loading}. You can start speaking"
+            return "Loading", f"{loading}. You can start dictating"
         if self._has_dictated:
             return "Paused", f"The microphone is off. {RECORD_KEY} to go on"
         return "Ready", f"{RECORD_KEY} to dictate"
@@ -281,21 +280,25 @@ class MainWindow(QMainWindow):
         self.open_recordings([Path(url.toLocalFile()) for url in urls if url.isLocalFile()])
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        """Waits for the last words, unless asked twice; the journal then still has them."""
-        self.transcriber.cancel()
-        if self.dictator.busy and not self._closing:
-            self._closing = True
+        if not self.hides_on_close:
+            event.setAccepted(self.quit())
+        elif not self.dictator.typing:
             self.dictator.stop()
-            self._show_state()
-            event.ignore()
-        elif not self.keeper.save() and self.page.text().strip():
-            self._closing = False
-            event.setAccepted(self._confirm_close())
 
-    def _confirm_close(self) -> bool:
+    def quit(self) -> bool:
+        """Waits for the last words, unless asked twice; the journal then still has them."""
+        waiting = self._quitting = self.dictator.busy and not self._quitting
+        if waiting:
+            self.dictator.stop()
+            return False
+        saved = self.editor.save() and (self.keeper.save() or not self.page.text().strip())
         choice = QMessageBox.StandardButton
-        question = "The text could not be kept for next time. Save it somewhere else?"
-        answer = QMessageBox.question(
-            self, "Virgule", question, choice.Save | choice.Discard | choice.Cancel
-        )
-        return answer == choice.Discard or (answer == choice.Save and self.save_as())
+        question = "Some text could not be kept for next time. Quit and lose it?"
+        if (
+            not saved
+            and QMessageBox.question(self, "Virgule", question, defaultButton=choice.No)
+            != choice.Yes
+        ):
+            return False
+        self.quitting.emit()
+        return True

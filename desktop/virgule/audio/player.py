@@ -1,0 +1,69 @@
+"""Plays a recording from any point, faster or slower, at its own pitch."""
+
+import threading
+from collections.abc import Iterator
+from pathlib import Path
+
+import av
+import numpy as np
+import soxr
+
+from virgule.audio import RATE, Samples
+from virgule.audio.inputs import portaudio, stream_in_use
+from virgule.audio.recording import Recording
+from virgule.errors import VirguleError
+
+_WRITE_SAMPLES = RATE // 25
+
+
+def at_speed(blocks: Iterator[Samples], speed: float) -> Iterator[Samples]:
+    graph = av.filter.Graph()
+    source = graph.add_abuffer(format="flt", sample_rate=RATE, layout="mono")
+    graph.link_nodes(source, graph.add("atempo", str(speed)), graph.add("abuffersink")).configure()
+
+    def pull() -> Iterator[Samples]:
+        while True:
+            try:
+                yield np.asarray(graph.pull().to_ndarray(), np.float32)[0]
+            except (av.BlockingIOError, av.EOFError):
+                return
+
+    for block in filter(len, blocks):
+        frame = av.AudioFrame.from_ndarray(block[None], format="flt", layout="mono")
+        frame.sample_rate = RATE
+        graph.push(frame)
+        yield from pull()
+    graph.push(None)
+    yield from pull()
+
+
+class Playback:
+    """`run` plays until the end or `stop`, while other threads read `seconds`."""
+
+    def __init__(self, path: Path, start: float, speed: float) -> None:
+        self.seconds = start
+        self._path, self._start, self._speed = path, start, speed
+        self._stopping = threading.Event()
+
+    def stop(self) -> None:
+        self._stopping.set()
+
+    def run(self) -> None:
+        sound = portaudio()
+        try:
+            with stream_in_use(), Recording(self._path) as recording:
+                rate = sound.query_devices(kind="output")["default_samplerate"]
+                resampler = soxr.ResampleStream(RATE, rate, 1)
+                with sound.OutputStream(rate, channels=1, dtype="float32") as stream:
+                    played = -stream.latency
+                    for block in at_speed(recording.starting_at(self._start), self._speed):
+                        for start in range(0, len(block), _WRITE_SAMPLES):
+                            if self._stopping.is_set():
+                                stream.abort()
+                                return
+                            part = block[start : start + _WRITE_SAMPLES]
+                            stream.write(resampler.resample_chunk(part))
+                            played += len(part) / RATE
+                            self.seconds = self._start + max(0, played) * self._speed
+        except sound.PortAudioError as error:
+            raise VirguleError(f"The sound cannot be played ({error})") from error

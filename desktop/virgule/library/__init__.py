@@ -1,0 +1,1 @@
+"""What Virgule keeps: transcripts, dictations, and the queue of recordings."""

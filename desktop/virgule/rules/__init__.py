@@ -1,0 +1,1 @@
+"""What dictated words mean beyond themselves: commands, fillers, and the user's own terms."""

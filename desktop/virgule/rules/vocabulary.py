@@ -1,0 +1,98 @@
+"""The user's names and terms, and the phrases that stand for other text."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+
+from rapidfuzz import fuzz, process
+
+from punct_core import HeardWord
+from punct_core.tokens import read_token
+
+_MAX_HEARD_WORDS = 6
+_FUZZY_LETTERS = 5  # shorter words differ from each other by a letter too often
+_ALIKE, _ALIKE_IF_DOUBTFUL = 88, 78  # percent
+_DOUBTFUL = 0.6
+_SAME_SOUNDS = (("ph", "f"), ("ck|c(?![eiyh])|q", "k"), ("z|c(?=[eiy])", "s"), ("y|ee", "i"))
+
+
+def squash(text: str) -> str:
+    """Letters and digits alone, since a recognizer divides and capitalises a term as it likes."""
+    return "".join(filter(str.isalnum, text.casefold()))
+
+
+def _sound(letters: str) -> str:
+    for spellings, sound in _SAME_SOUNDS:
+        letters = re.sub(spellings, sound, letters)
+    return re.sub(r"(.)\1", r"\1", letters)
+
+
+class Vocabulary:
+    def __init__(self, terms: Sequence[str]) -> None:
+        tidy = (" ".join(term.split()) for term in terms)
+        self._terms = {squash(term): term for term in tidy if squash(term)}
+        self._sounds = {_sound(key): term for key, term in self._terms.items()}
+        longest = max((len(term.split()) for term in self._terms.values()), default=-2)
+        self.reach = min(longest + 2, _MAX_HEARD_WORDS)
+        """The most words that one term can have been heard as."""
+
+    @property
+    def terms(self) -> list[str]:
+        return list(self._terms.values())
+
+    def find(self, words: Sequence[HeardWord]) -> tuple[str, int] | None:
+        """The term that `words` begin with, and how many of them it takes."""
+        if not self._terms:
+            return None
+        best = self._best(words)
+        # "the Anthropic" is nearly "Anthropic" too, but must leave "the" alone.
+        if best is None or (best[2] > 1 and (rest := self._best(words[1:])) and rest[0] >= best[0]):
+            return None
+        return best[1:]
+
+    def _best(self, words: Sequence[HeardWord]) -> tuple[float, str, int] | None:
+        found: list[tuple[float, str, int]] = []
+        for count in range(1, min(self.reach, len(words)) + 1):
+            said = words[:count]
+            letters = squash("".join(_stem(word) for word in said))
+            plain = all(word.token.word.islower() or word.opening for word in said)
+            doubtful = min(word.confidence for word in said) < _DOUBTFUL
+            if term := self._terms.get(letters):
+                # "IT" or "Will" in the list must not capture every "it" and "will".
+                common = plain and not doubtful and count == 1 and len(letters) < _FUZZY_LETTERS
+                if not common:
+                    found.append((100 + count, term, count))
+            elif len(letters) >= _FUZZY_LETTERS and (doubtful or not plain):
+                cutoff = _ALIKE_IF_DOUBTFUL if doubtful else _ALIKE
+                near = process.extractOne(
+                    _sound(letters), self._sounds.keys(), scorer=fuzz.ratio, score_cutoff=cutoff
+                )
+                if near and letters.removesuffix("s") != squash(self._sounds[near[0]]):
+                    found.append((near[1] - count / 10, self._sounds[near[0]], count))
+            if said[-1].token.mark.ends_sentence:
+                break
+        return max(found, default=None)
+
+
+def _stem(word: HeardWord) -> str:
+    return re.sub("['’]s$", "", word.token.word)
+
+
+def respell(said: Sequence[HeardWord], term: str) -> HeardWord:
+    """One word that reads as `term`, with the times and marks of those that were said."""
+    first, last = said[0], said[-1]
+    possessive = last.token.word.removeprefix(_stem(last)) if _stem(last) else ""
+    ending = "" if term.endswith(possessive) else possessive
+    text = first.token.lead + term + ending
+    text += "" if read_token(term).mark else last.token.trail
+    return replace(last, text=text, space=first.space, start=first.start, opening=False)
+
+
+def with_terms(words: Iterable[HeardWord], vocabulary: Vocabulary) -> Iterator[HeardWord]:
+    source = iter(words)
+    ahead: list[HeardWord] = []
+    while ahead := [*ahead, *islice(source, vocabulary.reach + 1 - len(ahead))]:
+        term, count = vocabulary.find(ahead) or ("", 1)
+        yield respell(ahead[:count], term) if term else ahead[0]
+        ahead = ahead[count:]

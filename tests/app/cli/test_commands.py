@@ -1,0 +1,154 @@
+import json
+import shutil
+import signal
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from support.desktop import VIRGULE, needs, running, speak, text_field, virgule, wait_for
+from support.sound import SAMPLE, errors, ffmpeg, noise, write
+
+BASE = ("--model", "base.en")
+pytestmark = pytest.mark.usefixtures("models")  # which downloads them
+
+
+@pytest.mark.parametrize("options", [(), ("--rolling",), ("--style", "message")])
+def test_punctuate_standard_input(options):
+    result = virgule("punctuate", *options, input="where is the café")
+    assert (result.stdout, result.stderr, result.returncode) == ("Where is the café?\n", "", 0)
+
+
+def test_punctuate_a_file_as_windows_saves_it(tmp_path):
+    (tmp_path / "a.txt").write_bytes("it is late\r\n\r\nwhere are you\r\n".encode("utf-8-sig"))
+    assert virgule("punctuate", tmp_path / "a.txt").stdout == "It is late.\n\nWhere are you?\n"
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (None, "No such file"),
+        ("café".encode("cp1252"), "not UTF-8"),
+        ("hello".encode("utf-16-le"), "UTF-16"),
+        (50_000_001, "limit of 50 MB"),
+    ],
+)
+def test_text_that_cannot_be_read_gets_one_line(tmp_path, content, cause):
+    if content:
+        (tmp_path / "a.txt").write_bytes(b"a" * content if isinstance(content, int) else content)
+    result = virgule("punctuate", tmp_path / "a.txt")
+    (line,) = result.stderr.splitlines()
+    assert (result.stdout, result.returncode) == ("", 1)
+    assert "a.txt" in line
+    assert cause in line
+
+
+@needs("ffmpeg")
+def test_a_bad_file_does_not_stop_the_others(tmp_path):
+    video = ffmpeg("-f", "lavfi", "-i", "color=s=32x32:d=1", tmp_path / "video.mp4")
+    result = virgule("transcribe", SAMPLE, video, SAMPLE, *BASE)
+    first, second = result.stdout.splitlines()
+    assert first == second
+    assert errors(first) <= 3
+    assert (result.stderr, result.returncode) == (
+        f"virgule: {video}: there is no audio in this file\n",
+        1,
+    )
+
+
+@needs("ffmpeg")
+def test_noise_gives_empty_output_and_success(tmp_path):
+    result = virgule("transcribe", write(tmp_path / "a.wav", noise(20)), *BASE)
+    assert (result.stdout, result.stderr, result.returncode) == ("", "", 0)
+
+
+def test_a_folder_with_two_recordings_of_one_name(tmp_path, monkeypatch):
+    root = tmp_path / "Žofie 田中"
+    monkeypatch.setenv("VIRGULE_HOME", str(root / "home"))
+    for folder in ("in/a", "in/b"):
+        (root / folder).mkdir(parents=True)
+        shutil.copy(SAMPLE, root / folder / "talk.opus")
+    result = virgule(
+        "transcribe", root / "in", "--format", "srt", "--output-dir", root / "out", *BASE
+    )
+    assert result.stdout.splitlines() == [
+        str(root / "out/talk.srt"),
+        str(root / "out/talk (2).srt"),
+    ]
+    assert (root / "out/talk.srt").read_text() == virgule(
+        "transcribe", SAMPLE, "--format", "srt", *BASE
+    ).stdout
+
+
+@needs("ffmpeg")
+def test_ctrl_c_leaves_what_was_heard(tmp_path, speech):
+    command = [*VIRGULE, "transcribe", write(tmp_path / "a.wav", np.tile(speech, 80)), *BASE]
+    with running(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        assert process.stdout.read(4) == "Good"
+        process.send_signal(signal.SIGINT)
+        assert process.stdout.read().endswith("\n")
+        assert "Traceback" not in process.stderr.read()
+        assert process.wait(30) == 130
+
+
+def test_watch(tmp_path):
+    (tmp_path / "in").mkdir()
+    with running(
+        [*VIRGULE, "watch", tmp_path / "in", *BASE], stdout=subprocess.PIPE, text=True
+    ) as process:
+        shutil.copy(SAMPLE, tmp_path / "in")
+        assert process.stdout.readline().strip() == str(tmp_path / "in/sample.txt")
+    assert errors((tmp_path / "in/sample.txt").read_text()) <= 3
+
+
+def test_listen_keeps_the_json_contract_and_the_history():
+    result = virgule("listen", "--from", SAMPLE, "--json", *BASE)
+    start, *texts, stop = map(json.loads, result.stdout.splitlines())
+    assert (start, stop, result.returncode) == ({"event": "start"}, {"event": "stop"}, 0)
+    assert all(set(event) == {"event", "final", "draft"} for event in texts)
+    assert any(event["draft"] for event in texts)
+    assert texts[-1]["draft"] == ""
+    text = "".join(event["final"] for event in texts)
+    assert errors(text) <= 3
+    assert virgule("history", "tickets").stdout.startswith("1\t")
+    assert virgule("history", "--show", 1).stdout == text + "\n"
+    virgule("history", "--delete", 1)
+    assert virgule("history").stdout == ""
+
+
+@needs("pulseaudio", "Xvfb", "xdotool")
+def test_listen_types_what_the_microphone_hears_until_ctrl_c(tmp_path, speech):
+    sound = write(tmp_path / "a.wav", speech)
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with text_field(tmp_path / "field.json") as field:
+        field.focus()
+        with running([*VIRGULE, "listen", "--type", *BASE], **pipes) as process:
+            assert "Listening" in process.stderr.readline()
+            speak(sound).wait()
+            wait_for(lambda: "tickets" in field.text)
+            process.send_signal(signal.SIGINT)
+            text = process.stdout.read()
+            assert process.wait() == 0
+        assert errors(text) <= 3
+        field.wait_for(text.removesuffix("\n"))
+
+
+@needs("pulseaudio", "Xvfb")
+def test_doctor_finds_a_silent_microphone_and_says_what_to_do(home):
+    (home / "settings.toml").write_text('model = "base.en"')
+    result = virgule("doctor")
+    assert result.returncode == 1
+    assert "PROBLEM  microphone: it gives only silence" in result.stdout
+    assert "To mend it" in result.stdout
+    assert "ok       models" in result.stdout
+    assert "ok       typing: through X11" in result.stdout
+
+
+def test_models_lists_what_is_stored():
+    assert "base.en 145 MB stored" in " ".join(virgule("models").stdout.split())
+
+
+def test_the_app_imports_no_torch():
+    code = "import sys, virgule.cli.file_worker, virgule.dictation; print('torch' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"

@@ -1,0 +1,68 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QTextCursor
+
+from virgule.take_options import Change
+from virgule.ui.page import Page
+
+
+@pytest.fixture
+def page(qtbot):
+    qtbot.addWidget(page := Page())
+    page.show()
+    return page
+
+
+def place(page, position, end=None):
+    cursor = page.textCursor()
+    cursor.setPosition(position)
+    cursor.setPosition(position if end is None else end, QTextCursor.KeepAnchor)
+    page.setTextCursor(cursor)
+
+
+def test_the_draft_is_shown_but_is_neither_text_nor_undo_history(page):
+    page.dictate(Change("Hello", ", wor"))
+    page.dictate(Change("", ", world"))
+    assert (page.toPlainText(), page.text()) == ("Hello", "Hello, world")
+    assert page.textCursor().block().layout().preeditAreaText() == ", world"
+    page.undo()
+    assert page.toPlainText() == ""
+    assert not page.document().isUndoAvailable()
+
+
+def test_typing_while_a_draft_is_shown(page, qtbot):
+    page.dictate(Change("One", " two"))
+    qtbot.keyClicks(page, " (1)")
+    qtbot.keyClick(page, Qt.Key_Return)
+    assert page.text() == "One (1)\ntwo"
+    page.dictate(Change(" two."))
+    assert page.toPlainText() == "One (1)\ntwo."
+
+
+def test_dictation_follows_the_cursor_and_a_pending_mark_stays_with_its_word(page):
+    page.setPlainText("First last. ")
+    place(page, 12)
+    page.dictate(Change("Done", "."))
+    place(page, 6)
+    page.dictate(Change(". middle"))
+    page.dictate(Change(" part"))
+    assert page.toPlainText() == "First middle part last. Done."
+
+
+def test_a_selection_is_never_typed_over(page):
+    page.setPlainText("Keep this")
+    place(page, 0, 9)
+    assert page.is_mid_sentence()
+    page.dictate(Change("safe", " now"))
+    assert page.toPlainText() == "Keep this safe"
+    assert page.textCursor().selectedText() == "Keep this"
+
+
+def test_scratch_takes_back_dictated_text_but_not_the_users_edit(page, qtbot):
+    page.dictate(Change("Good. Bad 😀."))
+    page.dictate(Change(" Worse.", erased=7))
+    assert page.toPlainText() == "Good. Worse."
+    place(page, 8)
+    qtbot.keyClicks(page, "mine")
+    page.dictate(Change(erased=7))
+    assert page.toPlainText() == "Good. Wominerse."

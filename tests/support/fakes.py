@@ -1,0 +1,50 @@
+"""Stand-ins for Whisper, where a test needs it to misbehave or to be quick."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from punct_core import HeardWord
+from punct_core.devices import Fallback
+from punct_core.tokens import read_token
+from virgule.speech.engine import Decoded
+
+
+class ScriptedEngine:
+    """Answers each request with the text that `script` gives for its number."""
+
+    batch_size = workers = 1
+
+    def __init__(self, lexicon, script):
+        self._lexicon, self._script, self.calls = lexicon, script, 0
+
+    def decode(self, requests):
+        (request,) = requests
+        tokens = self._lexicon.encode(self._script(self.calls))
+        self.calls += 1
+        seconds = np.linspace(0, request.frames / 100, len(tokens) + 1, dtype=np.float32)
+        marks = np.tile(np.float32([0.97, 0.01, 0.01, 0.01]), (len(tokens), 1))
+        return [Decoded(tokens, seconds, np.full(len(tokens), 0.9, np.float32), marks, 0.0)]
+
+
+def with_engine(models, engine):
+    recognizer = models.recognizer.steered(())
+    recognizer.engine = (
+        engine if isinstance(engine, Fallback) else Fallback(None, lambda: engine, print)
+    )
+    return replace(models, recognizer=recognizer)
+
+
+def heard(text):
+    """Words as Whisper would give them. A lone "|" is a pause of a second."""
+    result, time, opening = [], 0.0, True
+    for piece in text.split():
+        if piece == "|":
+            result[-1] = replace(result[-1], pause=1.0)
+            time += 1
+            continue
+        mark = read_token(piece).mark
+        chances = tuple(0.94 if other == mark else 0.02 for other in range(4))
+        result.append(HeardWord(piece, start=time, end=time + 0.3, marks=chances, opening=opening))
+        time, opening = time + 0.3, mark.ends_sentence
+    return result
