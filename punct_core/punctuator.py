@@ -5,16 +5,14 @@ import logging
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from importlib.resources import files
+from math import exp
 from os import PathLike
 from pathlib import Path
-
-import numpy as np
 
 from punct_core.devices import Device, open_runtime
 from punct_core.labels import MARKS, Mark
 from punct_core.rolling import WINDOW, RollingBuffer
-from punct_core.runtime import Floats
-from punct_core.scorer import AUTO_STYLE, Scorer, Window
+from punct_core.scorer import AUTO_STYLE, Scorer, Scores, Window
 from punct_core.weights import SPELLINGS
 from punct_core.words import Word, split_text
 from punct_core.writer import Writer
@@ -73,18 +71,18 @@ class Punctuator:
         """The probability that a sentence ends after these words, whatever marks they have."""
         window = Window([Word(word.token.word) for word in words[-WINDOW:]])
         (scores,) = self.scorer.score([window])
-        return float(np.exp(scores[-1, MARKS][Mark.STOP :]).sum())
+        return sum(map(exp, scores[-1][MARKS][Mark.STOP :]))
 
     def write(self, words: Iterable[Word]) -> Iterator[str]:
         """Each word with the space before it and the marks after it, as a stream."""
         writer = Writer(self._spellings)
-        waiting: deque[tuple[Word, Floats]] = deque()
+        waiting: deque[tuple[Word, Scores]] = deque()
 
         def write_first(last: bool) -> str:
             word, scores = waiting.popleft()
             letters = writer.letters(word, scores)
-            chances = writer.choose(word, scores, waiting[0][0] if waiting else None, last)
-            return letters + writer.marks(word, scores, Mark(int(chances.argmax())))
+            mark, _ = writer.choose(word, scores, waiting[0][0] if waiting else None, last)
+            return letters + writer.marks(word, scores, mark)
 
         # A word waits for the next real one, since only emoji and the like may follow the last.
         for run, rows in self.scorer.score_stream(words):

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from copy import copy
 
 from punct_core.labels import Mark
-from punct_core.runtime import Floats
-from punct_core.scorer import Scorer, Window
+from punct_core.scorer import Scorer, Scores, Window
 from punct_core.words import Ending, Update, Word
 from punct_core.writer import Writer
 
@@ -90,15 +89,14 @@ class RollingBuffer:
                 output.append(writer.letters(word, scores))
             letters_written = False
             following = words[index + 1] if index + 1 < len(words) else None
-            chances = writer.choose(word, scores, following, closing and index == last)
-            mark = Mark(int(chances.argmax()))
+            mark, chance = writer.choose(word, scores, following, closing and index == last)
             if not word.token.key and (word.token.mark or not word.takes_mark):
                 ready = True
             elif following and index + 1 < self._firm:
                 closed = following.is_attached or word.ending != Ending.NONE
-                ready = due or closed or chances[mark] >= _needed(_MARK_SETTLES, ahead)
+                ready = due or closed or chance >= _needed(_MARK_SETTLES, ahead)
             else:
-                ended = mark.ends_sentence and chances[Mark.STOP :].sum() > _CLEARLY_FINISHED
+                ended = mark.ends_sentence and chance > _CLEARLY_FINISHED
                 ready = closing or (finished and ended and following is None)
             if output is final and ready:
                 self._marks.append(mark)
@@ -111,7 +109,7 @@ class RollingBuffer:
         self._forget()
         return Update("".join(final), "".join(draft))
 
-    def _score_pending(self) -> list[Floats]:
+    def _score_pending(self) -> list[Scores]:
         """Scores each word that is not final from the window that holds it nearest the centre."""
         pending = range(len(self._marks), len(self._words))
         starts = [max(0, min(index - CENTRE, len(self._words) - WINDOW)) for index in pending]

@@ -15,6 +15,9 @@ from punct_core.vocabulary import Vocabulary
 from punct_core.weights import TOKENIZER, Config
 from punct_core.words import Word
 
+Scores = list[float]
+"""A word's log-probabilities, laid out as in `labels`. On so few numbers, numpy is the slower."""
+
 AUTO_STYLE = "auto"
 _MARGIN = 10  # words at each end of a wide window that are only context
 
@@ -34,18 +37,21 @@ class Scorer:
             raise ValueError(f"unknown style {style!r}; choose one of {', '.join(styles)}")
         self._domain = styles.index(style)
 
-    def score(self, windows: Sequence[Window]) -> list[Floats]:
-        """For each window, words × OUTPUTS log-probabilities."""
+    def score(self, windows: Sequence[Window]) -> list[list[Scores]]:
+        """For each window, the scores of its words."""
         encoded, ends = zip(*map(self._encode, windows), strict=True)
         results = self.runtime.call(lambda runtime: runtime.run(encoded, self._domain))
-        return [_log_chances(logits[end]) for (logits, _), end in zip(results, ends, strict=True)]
+        return [
+            _log_chances(logits[end]).tolist()
+            for (logits, _), end in zip(results, ends, strict=True)
+        ]
 
     def guess_style(self, window: Window) -> str:
         encoded, _ = self._encode(window)
         ((_, logits),) = self.runtime.call(lambda runtime: runtime.run([encoded], UNKNOWN))
         return self._config.domains[logits.argmax()]
 
-    def score_stream(self, words: Iterable[Word]) -> Iterator[tuple[Sequence[Word], Floats]]:
+    def score_stream(self, words: Iterable[Word]) -> Iterator[tuple[Sequence[Word], list[Scores]]]:
         """Runs of words with their scores, from the widest windows that the network takes."""
         windows = self._wide_windows(words)
         while batch := list(islice(windows, self.runtime.current.batch_size)):
@@ -76,7 +82,8 @@ class Scorer:
         ends = list(accumulate(map(len, pieces)))
         hints = [hint_id(window.mark_before)] + [UNKNOWN] * (len(ids) - 1)
         for word, end in zip(window.words, ends, strict=True):
-            hints[end] = hint_id(word.hint) or hints[end]  # a lone mark has no token of its own
+            if (hint := word.hint) is not None:
+                hints[end] = hint_id(hint)  # a lone mark has no token, and hints at the word before
         return Encoded(ids, hints), ends
 
 

@@ -20,6 +20,7 @@ TITLES = frozenset(
 )
 _SHORT_FORMS = TITLES | {"etc", "vs", "jr", "sr", "inc", "ltd", "corp", "cf", "approx", "al"}
 _INITIALS = re.compile(r"(?:[a-z]{1,2}\.)+[a-z]")
+_LONGEST_WORD = 100
 # Addresses, paths, handles and code: one changed letter or added dot would spoil them.
 _LITERAL = re.compile(r"[@#\\_=<>`]|://|^[~.]*/|\w\.[^\W\d]{2}|/[^/]*/")
 
@@ -34,27 +35,14 @@ class Token(NamedTuple):
     """What the network reads: the word in lower case. Empty for a lone mark or symbol."""
     mark: Mark
     """The class of the marks in `trail`."""
+    is_literal: bool
+    is_foreign: bool
+    """It has letters outside the Latin script."""
+    is_recasable: bool
 
     @property
     def is_abbreviation(self) -> bool:
         return self.word.endswith(".")
-
-    @property
-    def is_literal(self) -> bool:
-        return _LITERAL.search(self.word) is not None
-
-    @property
-    def is_foreign(self) -> bool:
-        """Whether it has letters outside the Latin script."""
-        return not self.word.isascii() and any(c.isalpha() and c > "ɏ" for c in self.word)
-
-    @property
-    def is_recasable(self) -> bool:
-        word = self.word
-        if word.isascii() and word.isalpha():
-            return True
-        has_digit = any(map(str.isdigit, word))
-        return word[:1].isalpha() and not (has_digit or self.is_literal or self.is_foreign)
 
     @property
     def case(self) -> Case:
@@ -74,7 +62,10 @@ def read_token(text: str) -> Token:
         key = "and" if word == "&" else ""
     if trail.startswith(".") and not trail.startswith("..") and _is_abbreviation(word, key):
         word, trail = word + ".", trail[1:]
-    return Token(lead, word, trail, key, _classify(trail))
+    literal = len(word) > _LONGEST_WORD or _LITERAL.search(word) is not None
+    foreign = any(character > "ɏ" and character.isalpha() for character in word)
+    recasable = word[:1].isalpha() and not (literal or foreign or any(map(str.isdigit, word)))
+    return Token(lead, word, trail, key, _classify(trail), literal, foreign, recasable)
 
 
 def _is_abbreviation(word: str, key: str) -> bool:

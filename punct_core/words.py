@@ -1,7 +1,7 @@
 """The words that go into the punctuator, and the text that comes out."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 
 from punct_core.labels import Mark
@@ -26,10 +26,10 @@ class Word:
     space: str | None = None
     """The white space before it. None leaves that to the punctuator."""
     ending: Ending = Ending.NONE
+    token: Token = field(init=False, repr=False, compare=False)
 
-    @property
-    def token(self) -> Token:
-        return read_token(self.text)
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "token", read_token(self.text))
 
     @property
     def hint(self) -> Mark | None:

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from math import exp
 
-import numpy as np
-
-from punct_core.evidence import mark_chances
+from punct_core.evidence import Choice, choose_mark
 from punct_core.labels import CASES, MARKS, PARAGRAPH, Case, Mark
-from punct_core.runtime import Floats
+from punct_core.scorer import Scores
 from punct_core.tokens import MARK_CHARACTERS, TITLES, Token
 from punct_core.words import Ending, HeardWord, Word
 
@@ -35,7 +34,7 @@ class Writer:
     _after_english: bool = False
     _marked: bool = False
 
-    def letters(self, word: Word, scores: Floats) -> str:
+    def letters(self, word: Word, scores: Scores) -> str:
         """The word with the space before it."""
         token = word.token
         space = " " * bool(self._count) if word.space is None else word.space
@@ -43,19 +42,19 @@ class Writer:
             space, self._paragraph_words = "\n\n", 0
         return space + token.lead + self._cased(word, scores)
 
-    def case_certainty(self, word: Word, scores: Floats) -> float:
+    def case_certainty(self, word: Word, scores: Scores) -> float:
         if not _case_is_open(word):
             return 1.0
-        lower, capital, upper = np.exp(scores[CASES])
-        return float(max(lower + capital, upper) if self.opening else max(lower, capital, upper))
+        lower, capital, upper = map(exp, scores[CASES])
+        return max(lower + capital, upper) if self.opening else max(lower, capital, upper)
 
-    def choose(self, word: Word, scores: Floats, following: Word | None, last: bool) -> Floats:
-        """The probability of each mark after `word`."""
+    def choose(self, word: Word, scores: Scores, following: Word | None, last: bool) -> Choice:
+        """The mark after `word`."""
         token, next_token = word.token, following.token if following else None
         if not word.takes_mark or (token.mark and not _marks_are_hints(word)):
-            return _certainly(token.mark)
+            return Choice(token.mark)
         if not self.automatic_marks or (following and following.is_attached):
-            return _certainly(Mark.NONE)
+            return Choice(Mark.NONE)
         marked_next = next_token and not next_token.key and next_token.mark
         stays_foreign = next_token.is_foreign if next_token else not self._after_english
         alone = last and not self._count
@@ -65,10 +64,10 @@ class Writer:
             or (token.is_literal and alone)
             or (token.key in TITLES and token.is_abbreviation)
         ):
-            return _certainly(token.mark if token.is_foreign else Mark.NONE)
-        return mark_chances(word, scores[MARKS], last)
+            return Choice(token.mark if token.is_foreign else Mark.NONE)
+        return choose_mark(word, scores[MARKS], last)
 
-    def marks(self, word: Word, scores: Floats, mark: Mark) -> str:
+    def marks(self, word: Word, scores: Scores, mark: Mark) -> str:
         """What follows the word's letters."""
         token = word.token
         trail = _trail(token, mark, _marks_are_hints(word))
@@ -85,22 +84,23 @@ class Writer:
         self._breaking = bool(mark) and self.opening and self._ends_paragraph(word, scores)
         return trail
 
-    def _ends_paragraph(self, word: Word, scores: Floats) -> bool:
+    def _ends_paragraph(self, word: Word, scores: Scores) -> bool:
         """The longer a paragraph has grown, the less it takes to end it."""
         grown = (self._paragraph_words - _SHORTEST_PARAGRAPH) / _LONGEST_PARAGRAPH
         if not (self.paragraphs and isinstance(word, HeardWord)) or grown < 0:
             return False
-        return float(np.exp(scores[PARAGRAPH][1])) + word.pause / _PARAGRAPH_PAUSE + grown > 1
+        return exp(scores[PARAGRAPH][1]) + word.pause / _PARAGRAPH_PAUSE + grown > 1
 
-    def _cased(self, word: Word, scores: Floats) -> str:
+    def _cased(self, word: Word, scores: Scores) -> str:
         token = word.token
         if not _case_is_open(word):
             return token.word
         text = token.word.lower()
         if (spelling := self.spellings.get(token.key)) and text.replace("’", "'") == token.key:
             return spelling.replace("'", "’") if "’" in text else spelling
-        case = Case(int(scores[CASES].argmax()))
-        if _was_heard_lower(word) and np.exp(scores[CASES][case]) < _OVERRULES_RECOGNIZER:
+        cases = scores[CASES]
+        case = cases.index(max(cases))
+        if _was_heard_lower(word) and exp(cases[case]) < _OVERRULES_RECOGNIZER:
             case = Case.LOWER
         if case == Case.UPPER:
             stem, *ending = _APOSTROPHE.split(text)
@@ -134,10 +134,6 @@ def _marks_are_hints(word: Word) -> bool:
 
 def _was_heard_lower(word: Word) -> bool:
     return isinstance(word, HeardWord) and word.token.word.islower()
-
-
-def _certainly(mark: Mark) -> Floats:
-    return np.eye(len(Mark), dtype=np.float32)[mark]
 
 
 def _trail(token: Token, mark: Mark, heard: bool) -> str:

@@ -118,7 +118,7 @@ class TextField:
         deadline = time.monotonic() + 10
         while self.text != text and time.monotonic() < deadline:
             time.sleep(0.05)
-        assert self.text == text
+        assert self.text == text, repr(self.text)
 
 
 @contextmanager

@@ -19,12 +19,14 @@ class ScriptedEngine:
         self._lexicon, self._script, self.calls = lexicon, script, 0
 
     def decode(self, requests):
-        (request,) = requests
+        return [self._answer(request) for request in requests]
+
+    def _answer(self, request):
         tokens = self._lexicon.encode(self._script(self.calls))
         self.calls += 1
         seconds = np.linspace(0, request.frames / 100, len(tokens) + 1, dtype=np.float32)
         marks = np.tile(np.float32([0.97, 0.01, 0.01, 0.01]), (len(tokens), 1))
-        return [Decoded(tokens, seconds, np.full(len(tokens), 0.9, np.float32), marks, 0.0)]
+        return Decoded(tokens, seconds, np.full(len(tokens), 0.9, np.float32), marks, 0.0)
 
 
 def with_engine(models, engine):

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from punct_core import Mark, Punctuator, Word
-from punct_core.evidence import mark_chances
+from punct_core.evidence import choose_mark
 from punct_core.labels import MARKS, Case
 from punct_core.rolling import CENTRE, WINDOW
 from punct_core.scorer import Window
@@ -77,12 +77,14 @@ def look_ahead(punctuator: Punctuator, example: Example) -> tuple[dict[int, floa
     windows = [Window(words[start : start + WINDOW]) for start in range(len(words) - WINDOW + 1)]
     scores = np.stack(
         [
-            rows[:, MARKS]
+            np.array(rows, np.float32)[:, MARKS]
             for start in range(0, len(windows), 256)
             for rows in punctuator.scorer.score(windows[start : start + 256])
         ]
     )
     truth = np.lib.stride_tricks.sliding_window_view(example.marks, WINDOW)
-    guess = mark_chances(words[0], scores, last=False).argmax(-1)
+    guess = np.array(
+        [[choose_mark(words[0], row, False).mark for row in w] for w in scores.tolist()]
+    )
     curve = {ahead: f1(truth[:, -1 - ahead], guess[:, -1 - ahead]) for ahead in range(CENTRE + 1)}
     return curve, balanced_accuracy(truth[:, CENTRE], np.exp(scores[:, CENTRE]))

@@ -91,9 +91,9 @@ class Typist:
             else:
                 rest = wanted[len(self._typed) :]
                 piece = rest.partition("\n")[0] if self._pasting else _PIECE.findall(rest[:4])[0]
-                space = " " if space_owed and rest[0] not in "\n,.?!:;)" else ""
-                self._write(space + (piece or "\n"), target)
-                self._typed, space_owed = self._typed + (piece or "\n"), False
+                space = " " if space_owed and rest[0] not in " \n,.?!:;)" else ""
+                if self._write(space + (piece or "\n"), target):
+                    self._typed, space_owed = self._typed + (piece or "\n"), False
         if self._typed:
             _remember(target, open_ended=not self._typed[-1].isspace())
 
@@ -115,18 +115,20 @@ class Typist:
                 return True
         return False
 
-    def _write(self, piece: str, target: Focus) -> None:
+    def _write(self, piece: str, target: Focus) -> bool:
+        """False means that typing has failed, and the text is to be given again, for pasting."""
         if piece == "\n" and not target.may_be_terminal:
             self._press(Key.NEW_LINE)
-            return
+            return True
         # A tab would move the focus, and other control characters act as commands.
         text = re.sub(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]", " ", piece)
-        if not self._pasting and self._with_any_keyboard(lambda keyboard: keyboard.type(text)):
-            return
+        if not self._pasting:
+            self._pasting = not self._with_any_keyboard(lambda keyboard: keyboard.type(text))
+            return not self._pasting
         if self._clipboard is None:
             raise VirguleError("; ".join(self._problems))
-        self._pasting = True
         self._clipboard.paste(text, lambda: self._press(Key.PASTE))
+        return True
 
     def _press(self, key: Key) -> None:
         if not self._with_any_keyboard(lambda keyboard: keyboard.press(key)):

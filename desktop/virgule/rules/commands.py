@@ -55,6 +55,11 @@ COMMANDS = {
     "stop dictating": Command(Kind.STOP),
 }
 
+FIRST_WORDS = frozenset(phrase.split()[0] for phrase in COMMANDS if " " in phrase)
+# What Whisper, unsure, writes for a command that it did not expect.
+_MISHEARD = dict.fromkeys(("coma", "comer", "kama", "kommer"), "comma") | {"new lane": "new line"}
+_DOUBTFUL = 0.6
+
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -88,6 +93,8 @@ def find_command(
     for count in (2, 1):
         said = words[:count]
         phrase = " ".join(word.token.key.replace("-", " ") for word in said)
+        if any(word.confidence < _DOUBTFUL for word in said):
+            phrase = _MISHEARD.get(phrase, phrase)
         if len(said) == count and (command := COMMANDS.get(phrase)):
             following = words[count] if len(words) > count else None
             after = None if _is_set_off(said[-1]) else following

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from punct_core import HeardWord, Word
 from punct_core.words import Ending
-from virgule.rules.commands import Command, EndChance, Kind, find_command
+from virgule.rules.commands import FIRST_WORDS, Command, EndChance, Kind, find_command
 from virgule.rules.vocabulary import Vocabulary, respell, squash
 from virgule.settings import Settings
 from virgule.speech.live import Revision
@@ -66,6 +66,7 @@ class Interpreter:
         self._snippet_reach = max(
             (len(said.split()) + 1 for said, _ in settings.replacements), default=0
         )
+        self._phrases = [*self._snippets, *map(squash, self._vocabulary.terms)]
         self._heard: list[HeardWord] = []
         self._fixed: list[_Item] = []
         self._heard_before = 0  # words that are no longer in `_heard`
@@ -81,9 +82,9 @@ class Interpreter:
         drafts: list[_Item] = []
         while place < len(self._heard):
             item = self._next_item(place)
-            place += item.count
-            decided = place <= firm_words and (place < len(self._heard) or revision.paused)
-            if drafts or not decided or self._may_go_on(place - item.count, revision.paused):
+            firm, place = self._heard[place:firm_words], place + item.count
+            followed = place < len(self._heard) and not self._may_go_on(firm)
+            if drafts or place > firm_words or not (followed or revision.paused):
                 drafts.append(item)
             elif isinstance(item.meaning, Command) and item.meaning.kind in (
                 Kind.SCRATCH,
@@ -99,12 +100,11 @@ class Interpreter:
         self._forget()
         return reading
 
-    def _may_go_on(self, place: int, paused: bool) -> bool:
-        """Whether all the words from here could be the start of a longer phrase of the user's."""
-        rest = self._heard[place:]
-        said = squash("".join(word.token.key for word in rest))
-        known = [*self._snippets, *map(squash, self._vocabulary.terms)]
-        return not paused and any(phrase.startswith(said) and phrase != said for phrase in known)
+    def _may_go_on(self, firm: Sequence[HeardWord]) -> bool:
+        """Whether these words could begin a longer phrase, once the drafts after them settle."""
+        said = squash("".join(word.token.key for word in firm))
+        longer = (phrase.startswith(said) and phrase != said for phrase in self._phrases)
+        return (self._commands and said in FIRST_WORDS) or any(longer)
 
     def _next_item(self, place: int) -> _Item:
         before, words = self._heard[max(0, place - _CONTEXT_WORDS) : place], self._heard[place:]
@@ -112,10 +112,10 @@ class Interpreter:
             said = squash("".join(word.token.key for word in words[:count]))
             if said in self._snippets:
                 return _Item(count, _Snippet(self._snippets[said]))
-        if self._commands and (command := find_command(before, words, self._end_chance)):
-            return _Item(command[1], command[0])
         if term := self._vocabulary.find(words):
             return _Item(term[1], _Term(term[0]))
+        if self._commands and (command := find_command(before, words, self._end_chance)):
+            return _Item(command[1], command[0])
         if self._fillers and words[0].token.key in _FILLERS and not words[0].token.word.isupper():
             return _Item(1, _Filler())
         return _Item(1)

@@ -6,11 +6,11 @@ from statistics import fmean
 from punct_core import HeardWord
 
 ADVICE = "does not sound like English; choose a multilingual model, as with --model base"
-_ENOUGH_WORDS = 6
-_GUESSWORK = 0.5
+_ENOUGH_WORDS = 8
+_GUESSWORK = 0.42
 
 
 def sounds_foreign(words: Sequence[HeardWord]) -> bool:
     """Such a model guesses at each word but is sure the second time, so repeats are left out."""
     first_time = {word.token.key: word.confidence for word in reversed(words)}
-    return len(first_time) >= _ENOUGH_WORDS and fmean(first_time.values()) < _GUESSWORK
+    return len(words) >= _ENOUGH_WORDS and fmean(first_time.values()) < _GUESSWORK

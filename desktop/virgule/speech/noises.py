@@ -12,7 +12,7 @@ _APART_SECONDS = 1.0  # a pause that sets an utterance apart, to be judged on it
 _REACH_SECONDS = 0.2
 _FEW_WORDS = 4
 _MIN_VOICE_SECONDS = 0.1
-_DOUBTFUL, _HOPELESS = 0.5, 0.15
+_DOUBTFUL, _COUGH, _HOPELESS = 0.5, 0.33, 0.15
 
 
 def without_noises(heard: list[Heard], clip: Clip, forced: int, no_speech: float) -> list[Heard]:
@@ -39,4 +39,11 @@ def _is_noise(utterance: list[Heard], clip: Clip, no_speech: float) -> bool:
     if len(utterance) > _FEW_WORDS:
         return confidence < _DOUBTFUL and (no_speech > 0.6 or voiced < _MIN_VOICE_SECONDS)
     unlikely = confidence < _DOUBTFUL and no_speech > 0.5
-    return unlikely or confidence < _HOPELESS or voiced < _MIN_VOICE_SECONDS
+    # A cough can pass for a voice, and is then heard as one short, uncertain word.
+    over = bool(clip["quiet"][-1]) and len(utterance) == utterance[0].letters == 1
+    return (
+        unlikely
+        or (over and confidence < _COUGH)
+        or confidence < _HOPELESS
+        or voiced < _MIN_VOICE_SECONDS
+    )

@@ -16,8 +16,8 @@ from virgule.speech.recognizer import Known, Recognizer
 from virgule.speech.voice import FRAME_SECONDS
 
 _SHORTEST, _LONGEST = frames_in(23), frames_in(29.5)
-_SKIPPED_FRAMES = frames_in(1.8)  # more voice than this in one word is speech that went unheard
-_MIN_SPLIT_FRAMES = frames_in(6)
+_SPARE_SECONDS, _LETTER_SECONDS, _LETTERS_IN_A_DIGIT = 0.9, 0.08, 5
+_MIN_SPLIT_FRAMES = frames_in(2)
 
 
 def cut_pieces(blocks: Iterable[Samples]) -> Iterator[Clip]:
@@ -73,7 +73,7 @@ def hear_pieces(
 
 def _complete(recognizer: Recognizer, clip: Clip, heard: list[Heard], language: str) -> list[Heard]:
     """Whisper sometimes jumps over a sentence or stops early; in halves it seldom does."""
-    if len(clip) < _MIN_SPLIT_FRAMES or _longest_unheard(clip, heard) < _SKIPPED_FRAMES:
+    if len(clip) < _MIN_SPLIT_FRAMES or not _has_unheard_speech(clip, heard):
         return heard
     cut = best_cut(clip, len(clip) // 3, 2 * len(clip) // 3)
     halves = clip[:cut], clip[cut:]
@@ -85,8 +85,13 @@ def _complete(recognizer: Recognizer, clip: Clip, heard: list[Heard], language: 
     return again if len(again) > len(heard) + 1 else heard
 
 
-def _longest_unheard(clip: Clip, heard: list[Heard]) -> int:
-    """The most frames of voice between one word's start and the next."""
+def _has_unheard_speech(clip: Clip, heard: list[Heard]) -> bool:
+    """Whether there is more voice between one word's start and the next than that word needs."""
     voice = clip["number"][~clip["quiet"]] * FRAME_SECONDS
     before = np.searchsorted(voice, [item.word.start for item in heard])
-    return int(np.diff(before, prepend=0, append=len(voice)).max())
+    seconds = np.diff(before, prepend=0, append=len(voice)) * FRAME_SECONDS
+    keys = ("", *(item.word.token.key for item in heard))
+    letters = np.array(
+        [len(key) + _LETTERS_IN_A_DIGIT * sum(map(str.isdigit, key)) for key in keys]
+    )
+    return bool((seconds > _SPARE_SECONDS + _LETTER_SECONDS * letters).any())

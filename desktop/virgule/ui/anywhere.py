@@ -37,7 +37,7 @@ class Anywhere(QObject):
     def answer(self, request: str) -> None:
         if request == "toggle":
             self.toggle()
-        elif request == "show" or not self._window.hides_on_close:
+        elif request == "show" or not (self._window.hides_on_close or self._window.isVisible()):
             self.show_window()
 
     def toggle(self) -> None:

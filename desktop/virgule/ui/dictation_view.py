@@ -19,6 +19,7 @@ class DictationView(View):
         super().__init__()
         self.page, self.worker = Page(), Worker()
         self._loader = loader
+        self.page.setPlaceholderText("Speak, type, or drop a recording here.")
         self.setFocusProxy(self.page)
         self.column.addWidget(self.page, 1)
         self.add_row(

@@ -161,8 +161,9 @@ class Page(QTextEdit):
         text = self._spaced(self.draft).replace("\n", "\u2028")
         dimmed = QTextLayout.FormatRange()
         dimmed.start, dimmed.length = cursor.positionInBlock(), qt_length(text)
-        dimmed.format = QTextCharFormat()
-        dimmed.format.setForeground(self.palette().placeholderText())
+        style = QTextCharFormat()
+        style.setForeground(self.palette().placeholderText())
+        dimmed.format = style
         self._draft_block = cursor.block()
         self._lay_out(self._draft_block, dimmed.start, text, [dimmed])
 

@@ -110,7 +110,7 @@ class SettingsDialog(QDialog):
 
     def _add_recordings(self, form: QFormLayout) -> None:
         watched = QLineEdit(self._settings.watched_folder, clearButtonEnabled=True)
-        watched.setPlaceholderText("New recordings here are transcribed by themselves")
+        watched.setPlaceholderText("A folder to transcribe from")
         self._field("watched_folder", watched, watched.text)
         form.addRow("Watch", self._with_folder_button(watched, "Watched folder", watched.setText))
         form.addRow("&Save beside them as", self._choice("export_format", FORMAT_NAMES))

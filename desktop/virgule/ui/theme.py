@@ -53,7 +53,11 @@ QPushButton, QToolButton {{
 QPushButton:hover, QToolButton:hover {{ border-color: {c.faint}; }}
 QPushButton:focus, QToolButton:focus {{ border-color: {c.accent}; }}
 QPushButton:pressed, QToolButton:pressed {{ background: {c.line}; }}
-QComboBox, QSpinBox, QLineEdit {{ min-height: 26px; }}
+QComboBox, QSpinBox, QLineEdit, QDialog QLabel {{ min-height: 26px; }}
+QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
+QCheckBox::indicator:unchecked {{
+    width: 12px; height: 12px; border: 1px solid {c.faint}; background: {c.page};
+}}
 #page {{ border: 1px solid {c.line}; border-radius: 8px; background: {c.page}; padding: 2px; }}
 #page:focus {{ border-color: {c.faint}; }}
 #overlay {{ border: 1px solid {c.faint}; background: {c.page}; }}

@@ -58,7 +58,10 @@ class TranscriptEdit(QPlainTextEdit):
         self._timer.timeout.connect(self._settle)
         self._indexed.connect(self._use_index)
         self.document().contentsChange.connect(self._note_edit)
-        self.verticalScrollBar().valueChanged.connect(self._mark)
+        # Marking lays text out, which moves the scroll bar; marking again from there would crash.
+        self.verticalScrollBar().valueChanged.connect(
+            self._mark, Qt.ConnectionType.QueuedConnection
+        )
 
     def load(self, transcript: Transcript) -> None:
         self._transcript = transcript
@@ -138,7 +141,7 @@ class TranscriptEdit(QPlainTextEdit):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._mark()
+        QTimer.singleShot(0, self, self._mark)
 
     def _note_edit(self) -> None:
         self._index, self._playing = None, None
@@ -178,7 +181,8 @@ class TranscriptEdit(QPlainTextEdit):
             colours.append((self._playing, playing))
         selections = []
         for word, colour in colours:
-            selections.append(QTextEdit.ExtraSelection())
-            selections[-1].cursor = self._cursor(word)
-            selections[-1].format.setBackground(colour)
+            selection, style = QTextEdit.ExtraSelection(), QTextCharFormat()
+            style.setBackground(colour)
+            selection.cursor, selection.format = self._cursor(word), style
+            selections.append(selection)
         self.setExtraSelections(selections)

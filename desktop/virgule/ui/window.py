@@ -220,10 +220,6 @@ class MainWindow(QMainWindow):
         settings = self.loader.settings
         for edit in (self.page, self.editor.edit):
             edit.setStyleSheet(f"#page {{ font-size: {settings.font_size}pt; }}")
-        anywhere = f" In any other application, press {settings.hotkey}." * bool(settings.hotkey)
-        self.page.setPlaceholderText(
-            f"Press {RECORD_KEY} and speak, or drop a recording here.{anywhere}"
-        )
 
     def _apply_settings(self) -> None:
         settings = self.loader.settings
@@ -270,7 +266,8 @@ class MainWindow(QMainWindow):
             return "Loading", f"{loading}. You can start dictating"
         if self._has_dictated:
             return "Paused", f"The microphone is off. {RECORD_KEY} to go on"
-        return "Ready", f"{RECORD_KEY} to dictate"
+        hotkey = self.loader.settings.hotkey
+        return "Ready", f"{RECORD_KEY} dictates here" + f", {hotkey} anywhere" * bool(hotkey)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))

@@ -16,8 +16,8 @@ pytestmark = pytest.mark.usefixtures("models")  # which downloads them
 
 @pytest.mark.parametrize("options", [(), ("--rolling",), ("--style", "message")])
 def test_punctuate_standard_input(options):
-    result = virgule("punctuate", *options, input="where is the café")
-    assert (result.stdout, result.stderr, result.returncode) == ("Where is the café?\n", "", 0)
+    result = virgule("punctuate", *options, input="where is the £5 note")
+    assert (result.stdout, result.stderr, result.returncode) == ("Where is the £5 note?\n", "", 0)
 
 
 def test_punctuate_a_file_as_windows_saves_it(tmp_path):

@@ -170,6 +170,20 @@ def test_the_editors_tools(window, qtbot):
     ]
 
 
+def test_a_three_hour_transcript_scrolls_marking_only_what_is_in_view(window):
+    heard = [
+        TimedWord(f"{' ' if n % 50 else chr(10)}w{n}", n / 3, n / 3, n % 9) for n in range(30_000)
+    ]
+    text = "".join(word.text for word in heard)
+    window.open_document(Store().add_transcript(Transcript("Long", text, heard)))
+    edit = window.editor.edit
+    assert len(edit.index().words) == 30_000
+    for step in range(1, 100):
+        edit.verticalScrollBar().setValue(step * edit.verticalScrollBar().maximum() // 100)
+        QApplication.processEvents()
+        assert 0 < len(edit.extraSelections()) < 100
+
+
 def test_pasted_text_is_punctuated_copied_saved_and_kept(open_window, qtbot, tmp_path, monkeypatch):
     window = open_window()
     window.page.insertPlainText("where is the station")
