@@ -15,7 +15,7 @@ from benchmarks.pauses import Hesitant
 from benchmarks.references import Reference, find_references
 from benchmarks.replay import LIVE_BLOCK, for_each, in_blocks, open_models
 from punct_core import HeardWord, Mark
-from punct_core.evidence import features
+from punct_core.evidence import SPEECH_LEAN, Habit, features
 from punct_core.labels import MARKS
 from punct_core.runtime import Floats
 from punct_core.scorer import log_softmax
@@ -29,6 +29,7 @@ from virgule.speech.live import LiveRecognizer
 from virgule.speech.pieces import cut_pieces, hear_pieces
 
 Labels = NDArray[np.int64]
+_PAUSED_SHARE = 0.15  # nobody stops to think as often as those recordings do
 Hearer = Callable[[Models, Reference], list[HeardWord]]
 
 
@@ -51,20 +52,24 @@ def live_words(models: Models, reference: Reference) -> list[HeardWord]:
 def examples(models: Models, hear: Hearer, reference: Reference) -> tuple[Floats, Labels]:
     """Words × features × marks, and the reference's mark after each word."""
     words, truth = hear(models, reference), label_text(reference.text)
-    rows = np.concatenate([rows for _, rows in models.punctuator.scorer.score_stream(words)])
+    rows = [row[MARKS] for _, rows in models.punctuator.scorer.score_stream(words) for row in rows]
     labels = np.full(len(words), Mark.NONE)
     for theirs, ours in align(truth.keys, [word.token.key for word in words]):
         if theirs is not None and ours is not None:
             labels[ours] = truth.marks[theirs]
-    return np.stack([features(w, row[MARKS]) for w, row in zip(words, rows, strict=True)]), labels
+    inputs, habit = [], Habit(live=hear is live_words)
+    for word, row in zip(words, rows, strict=True):
+        inputs.append(features(word, row, habit))
+        habit = habit.after(word, row)
+    return np.stack(inputs), labels
 
 
-def fit(inputs: Floats, labels: Labels) -> Floats:
-    truth = np.eye(len(Mark))[labels]
+def fit(inputs: Floats, labels: Labels, shares: Floats) -> Floats:
+    truth = np.eye(len(Mark))[labels] * shares[:, None]
 
     def loss(weights: Floats) -> tuple[float, Floats]:
         chances = log_softmax(weights @ inputs)
-        slope = np.einsum("wfm,wm->f", inputs, np.exp(chances) - truth)
+        slope = np.einsum("wfm,wm->f", inputs, np.exp(chances) * shares[:, None] - truth)
         return weights @ weights / 2 - (chances * truth).sum(), weights + slope
 
     return minimize(loss, np.zeros(inputs.shape[1]), jac=True).x
@@ -91,16 +96,19 @@ def main(
 
     def fit_without(held_out: str) -> Floats:
         kept = [
-            pair for kind in kinds.values() for r, pair in kind.items() if speaker(r) != held_out
+            (x, y, np.full(len(y), _PAUSED_SHARE if isinstance(r, Hesitant) else 1))
+            for kind in kinds.values()
+            for r, (x, y) in kind.items()
+            if speaker(r) != held_out
         ]
-        return fit(np.concatenate([x for x, _ in kept]), np.concatenate([y for _, y in kept]))
+        return fit(*map(np.concatenate, zip(*kept, strict=True)))
 
     weights = {name: fit_without(name) for name in {"", *map(speaker, plain)}}
     table = {}
     for name, kind in kinds.items():
         truth = np.concatenate([labels for _, labels in kind.values()])
-        unseen = [(weights[speaker(r)] @ x).argmax(1) for r, (x, _) in kind.items()]
-        seen = [(weights[""] @ x).argmax(1) for x, _ in kind.values()]
+        unseen = [(weights[speaker(r)] @ x + SPEECH_LEAN).argmax(1) for r, (x, _) in kind.items()]
+        seen = [(weights[""] @ x + SPEECH_LEAN).argmax(1) for x, _ in kind.values()]
         table[name] = {
             "unseen speaker": f1(truth, np.concatenate(unseen)),
             "fitted on all": f1(truth, np.concatenate(seen)),

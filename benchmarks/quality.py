@@ -32,22 +32,21 @@ def stock_whisper(model: str, answers: Path | None) -> Callable[[Reference], str
     return lambda r: remembered(answers, (model, type(r).__name__, r.name), partial(hear, r))
 
 
-def report_speech(folder: Path, model: str, answers: Path | None, live: bool) -> None:
+def report_speech(folder: Path, model: str, answers: Path | None, paused: list[str] | None) -> None:
     references = find_references(folder)
     models = open_models(model, answers)
     tools: dict[str, Callable[[Reference], str]] = {
         "Stock Whisper": stock_whisper(model, answers),
         "Files": partial(as_file, models),
     }
-    if live:
-        tools["Live"] = partial(as_live, models)
+    tools["Live"] = partial(as_live, models)
     table = {}
     for name, tool in tools.items():
         texts = for_each(references, tool)
         table[name] = mark_scores(texts) | {"capitals F1": capitals_f1(texts)}
         table[name] |= word_error_rates(texts)
     print_table("Speech", table)
-    hesitant = [Hesitant(reference.path) for reference in references if reference.has_marks]
+    hesitant = [Hesitant(r.path) for r in find_references(folder, paused) if r.has_marks]
     table = {}
     for name, tool in tools.items():
         texts = for_each(hesitant, tool)
@@ -61,11 +60,11 @@ def main(
     iwslt: Annotated[Path | None, Option(help="Holds test2011 and test2011asr.")] = None,
     model: str = "base.en",
     answers: Annotated[Path | None, Option(help="Keep Whisper's answers here for reuse.")] = None,
-    live: Annotated[bool, Option(help="Include the live path, which is the slowest.")] = True,
+    paused: Annotated[list[str] | None, Option(help="Names or patterns to put pauses in.")] = None,
     plot: Path = Path("look-ahead.png"),
 ) -> None:
     if speech:
-        report_speech(speech, model, answers, live)
+        report_speech(speech, model, answers, paused)
     if iwslt:
         report_iwslt(None, [iwslt / "test2011", iwslt / "test2011asr"], plot)
     if text:

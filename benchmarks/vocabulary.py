@@ -28,15 +28,23 @@ def main(
     def rare_names(reference: Reference) -> list[str]:
         """Capitalised in mid-sentence, and too rare for Whisper to have a token for."""
         text = label_text(reference.text)
-        named = (t.word for t, case in zip(text.tokens, text.cases, strict=True) if case == Case.CAPITAL)
-        rare = (w for w in named if w.isalpha() and len(models.recognizer.lexicon.encode(f" {w}")) > 1)
+        named = (
+            t.word for t, case in zip(text.tokens, text.cases, strict=True) if case == Case.CAPITAL
+        )
+        rare = (
+            w for w in named if w.isalpha() and len(models.recognizer.lexicon.encode(f" {w}")) > 1
+        )
         return sorted(set(rare))
 
     everyones = sorted({name for reference in references for name in rare_names(reference)})
 
     def hear(reference: Reference, listed: bool) -> str:
-        terms = rare_names(reference) + random.Random(reference.name).sample(everyones, _UNSPOKEN_TERMS)
-        words = transcribe(models, in_blocks(reference.samples()), sorted(set(terms)) if listed else ())
+        terms = rare_names(reference) + random.Random(reference.name).sample(
+            everyones, _UNSPOKEN_TERMS
+        )
+        words = transcribe(
+            models, in_blocks(reference.samples()), sorted(set(terms)) if listed else ()
+        )
         return "".join(word.text for word in words)
 
     table = {}

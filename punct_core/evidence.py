@@ -1,7 +1,7 @@
 """Weighs the network's opinion of each mark against the recognizer's, the pause and the layout."""
 
 from collections.abc import Sequence
-from math import exp, inf
+from math import exp, inf, log
 from operator import add
 from typing import NamedTuple
 
@@ -11,19 +11,20 @@ from punct_core.labels import Mark
 from punct_core.runtime import Floats
 from punct_core.words import Ending, HeardWord, Word
 
-_MARKS = np.eye(len(Mark), dtype=np.float32)
-_COMMA, _ENDS = _MARKS[Mark.COMMA], _MARKS[Mark.STOP] + _MARKS[Mark.QUESTION]
+_IN_ORDER = tuple(Mark)
+_COMMA, _ENDS = np.array([0, 1, 0, 0]), np.array([0, 0, 1, 1])
 _FLOOR = 1e-3  # keeps a recognizer that is sure from being infinitely sure
 _LONG_PAUSE = 0.6  # seconds; a longer one is as likely a speaker thinking as a sentence ending
 _SHORT_PAUSE = 0.15
-# Missing a mark and adding a wrong one cost the same in F1, which favours a slight lean to marks.
-_TEXT_LEAN = (0, 0.3, 0.2, 0.2)
-_SPEECH_LEAN = (0, 0.35, 0.2, 0.2)
-_LINE_LEAN = (0, 0.3, 2.2, 2.2)  # where a line ends that was not wrapped
-_IN_ORDER = tuple(Mark)
+_HABIT_MEMORY = 0.95  # for each word
+_HABIT_PRIOR = 0.5  # marks
+# F1 is highest when a mark is written at a probability of about half the F1, not at 50%.
+_TEXT_LEAN = (0, 0.4, 0.5, 0.5)
+SPEECH_LEAN = (0, 0.55, 0.4, 0.4)
+_LINE_LEAN = (0, 0.4, 2.5, 2.5)  # where a line ends that was not wrapped
 
 # One weight for each row of `features`, fitted by `python -m benchmarks.fit_evidence`.
-WEIGHTS = np.array([1, 0.3, 0.1, 0, 0, 0, 0, 0.5, 0, 1.0], np.float32)
+WEIGHTS = np.array([0.24, 0.63, -0.47, -0.7, 0.31, -1.13, 0.17, 2.26, -0.98, 0.41], np.float32)
 
 
 class Choice(NamedTuple):
@@ -31,21 +32,42 @@ class Choice(NamedTuple):
     chance: float = 1.0
 
 
-def features(word: HeardWord, network: Sequence[float]) -> Floats:
+class Habit(NamedTuple):
+    """How many marks the recognizer has written lately, and how many the network expected.
+
+    Whisper slips into stretches with hardly any marks, where their absence says little.
+    """
+
+    live: bool = False
+    """Hearing a few seconds at a time, it also writes fewer marks throughout."""
+    written: float = 0.0
+    expected: float = 0.0
+
+    def after(self, word: Word, network: Sequence[float]) -> "Habit":
+        if not isinstance(word, HeardWord) or not word.marks:
+            return self
+        written = self.written * _HABIT_MEMORY + 1 - word.marks[Mark.NONE]
+        return Habit(
+            self.live, written, self.expected * _HABIT_MEMORY + 1 - exp(network[Mark.NONE])
+        )
+
+
+def features(word: HeardWord, network: Sequence[float], habit: Habit) -> Floats:
     """Features × marks. `network` holds the network's log-probabilities."""
-    heard = np.log(np.add(word.marks, _FLOOR)) if word.marks else np.zeros(len(Mark))
+    # Where the recognizer has no opinion, the network speaks for it.
+    heard = np.log(np.add(word.marks or np.exp(network), _FLOOR))
     paused = min(word.pause, _SHORT_PAUSE) / _SHORT_PAUSE
     long = min(word.pause, _LONG_PAUSE) / _LONG_PAUSE
-    inside = not word.at_edge
-    rows = [network, heard * inside, heard * word.at_edge, _ENDS * word.at_edge]
-    rows += [_COMMA, _ENDS, _COMMA * paused, _ENDS * paused, _COMMA * long, _ENDS * long]
-    return np.array(rows, np.float32)
+    excess = log((habit.written + _HABIT_PRIOR) / (habit.expected + _HABIT_PRIOR))
+    by_pause = [marks * amount for amount in (1, paused, long) for marks in (_COMMA, _ENDS)]
+    by_habit = [(_COMMA + _ENDS) * amount for amount in (excess, habit.live)]
+    return np.array([network, heard, *by_pause, *by_habit], np.float32)
 
 
-def choose_mark(word: Word, network: Sequence[float], last: bool) -> Choice:
+def choose_mark(word: Word, network: Sequence[float], habit: Habit, last: bool) -> Choice:
     """After the `last` word a sentence must end."""
     if isinstance(word, HeardWord):
-        logits = (WEIGHTS @ features(word, network) + _SPEECH_LEAN).tolist()
+        logits = (WEIGHTS @ features(word, network, habit) + SPEECH_LEAN).tolist()
     else:
         logits = list(map(add, network, _LINE_LEAN if word.ending == Ending.LINE else _TEXT_LEAN))
     if last or word.ending == Ending.PARAGRAPH:

@@ -10,6 +10,7 @@ from os import PathLike
 from pathlib import Path
 
 from punct_core.devices import Device, open_runtime
+from punct_core.evidence import Habit
 from punct_core.labels import MARKS, Mark
 from punct_core.rolling import WINDOW, RollingBuffer
 from punct_core.scorer import AUTO_STYLE, Scorer, Scores, Window
@@ -64,7 +65,9 @@ class Punctuator:
         `paragraphs` lets long runs of heard words be divided into paragraphs. `mid_sentence`
         gives the first word no capital. Without `automatic_marks`, only capitals are added.
         """
-        writer = Writer(self._spellings, paragraphs, automatic_marks, opening=not mid_sentence)
+        writer = Writer(
+            self._spellings, paragraphs, automatic_marks, not mid_sentence, Habit(live=True)
+        )
         return RollingBuffer(self.scorer, writer)
 
     def end_chance(self, words: Sequence[Word]) -> float:

@@ -5,7 +5,7 @@ from copy import copy
 
 from punct_core.labels import Mark
 from punct_core.scorer import Scorer, Scores, Window
-from punct_core.words import Ending, Update, Word
+from punct_core.words import Ending, HeardWord, Update, Word
 from punct_core.writer import Writer
 
 WINDOW = 21  # words
@@ -15,6 +15,7 @@ CENTRE = WINDOW // 2
 # the last figure holds, and at the centre a decision is final however unsure it is.
 _MARK_SETTLES = (2.0, 0.99, 0.95, 0.9, 0.85, 0.8)
 _CASE_SETTLES = (0.9, 0.8, 0.7, 0.6)
+_BREATH_SECONDS = 0.2
 _CLEARLY_FINISHED = 0.5
 
 
@@ -103,8 +104,7 @@ class RollingBuffer:
                 self._letters_final = False
             elif output is final:
                 output, writer = draft, copy(writer)
-            # With nothing after it yet, a comma is a guess that would only flicker.
-            hidden = output is draft and following is None and mark == Mark.COMMA != word.hint
+            hidden = output is draft and following is None and _would_flicker(word, mark)
             output.append(writer.marks(word, scores, Mark.NONE if hidden else mark))
         self._forget()
         return Update("".join(final), "".join(draft))
@@ -129,6 +129,12 @@ class RollingBuffer:
             del self._words[:count], self._marks[:count]
             self._forgotten += count
             self._firm -= count
+
+
+def _would_flicker(newest: Word, mark: Mark) -> bool:
+    """With nothing after a word yet, only a sentence's end at a pause is worth showing."""
+    still_speaking = isinstance(newest, HeardWord) and newest.pause < _BREATH_SECONDS
+    return mark != newest.hint and not newest.is_attached and (mark == Mark.COMMA or still_speaking)
 
 
 def _needed(thresholds: tuple[float, ...], ahead: int) -> float:

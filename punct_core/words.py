@@ -33,6 +33,7 @@ class Word:
 
     @property
     def hint(self) -> Mark | None:
+        """The mark that the network is told of."""
         return self.token.mark or None
 
     @property
@@ -55,8 +56,6 @@ class HeardWord(Word):
     """Seconds of silence after it."""
     marks: tuple[float, ...] | None = None
     """The recognizer's probability of each `Mark` after it."""
-    at_edge: bool = False
-    """The recognizer heard nothing after it, and so tends to end a sentence there."""
     opening: bool = False
     """The recognizer began a sentence with it, so its capital says nothing."""
     confidence: float = 1.0
@@ -65,9 +64,8 @@ class HeardWord(Word):
 
     @property
     def hint(self) -> Mark | None:
-        if self.at_edge or self.marks is None:
-            return None
-        return Mark(self.marks.index(max(self.marks)))
+        """The network does better on the words alone, with the hints weighed afterwards."""
+        return None
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import exp
 
-from punct_core.evidence import Choice, choose_mark
+from punct_core.evidence import Choice, Habit, choose_mark
 from punct_core.labels import CASES, MARKS, PARAGRAPH, Case, Mark
 from punct_core.scorer import Scores
 from punct_core.tokens import MARK_CHARACTERS, TITLES, Token
@@ -28,6 +28,7 @@ class Writer:
     automatic_marks: bool = True
     opening: bool = True
     """Whether the next word begins a sentence."""
+    habit: Habit = field(default_factory=Habit)
     _count: int = 0
     _paragraph_words: int = 0
     _breaking: bool = False
@@ -65,7 +66,7 @@ class Writer:
             or (token.key in TITLES and token.is_abbreviation)
         ):
             return Choice(token.mark if token.is_foreign else Mark.NONE)
-        return choose_mark(word, scores[MARKS], last)
+        return choose_mark(word, scores[MARKS], self.habit, last)
 
     def marks(self, word: Word, scores: Scores, mark: Mark) -> str:
         """What follows the word's letters."""
@@ -74,6 +75,7 @@ class Writer:
         if word.is_attached and token.mark and self._marked:
             return ""  # spoken after a silence so long that a mark was already final
         self._marked = bool(mark)
+        self.habit = self.habit.after(word, scores)
         self._count += 1
         self._paragraph_words += 1
         if token.key or mark:

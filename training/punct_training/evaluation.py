@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from punct_core import Mark, Punctuator, Word
-from punct_core.evidence import choose_mark
+from punct_core.evidence import Habit, choose_mark
 from punct_core.labels import MARKS, Case
 from punct_core.rolling import CENTRE, WINDOW
 from punct_core.scorer import Window
@@ -84,7 +84,7 @@ def look_ahead(punctuator: Punctuator, example: Example) -> tuple[dict[int, floa
     )
     truth = np.lib.stride_tricks.sliding_window_view(example.marks, WINDOW)
     guess = np.array(
-        [[choose_mark(words[0], row, False).mark for row in w] for w in scores.tolist()]
+        [[choose_mark(words[0], row, Habit(), False).mark for row in w] for w in scores.tolist()]
     )
     curve = {ahead: f1(truth[:, -1 - ahead], guess[:, -1 - ahead]) for ahead in range(CENTRE + 1)}
     return curve, balanced_accuracy(truth[:, CENTRE], np.exp(scores[:, CENTRE]))

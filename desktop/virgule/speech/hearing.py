@@ -47,7 +47,6 @@ def read_words(decoded: Decoded, clip: Clip, lexicon: Lexicon, language: str) ->
             end=max(start, end),
             # Whisper writes one dot for an abbreviation, whether or not a sentence ends there.
             marks=None if token.is_abbreviation else tuple(decoded.marks[marks - 1].tolist()),
-            at_edge=after == len(decoded.tokens),
             opening=opening,
             confidence=float(decoded.chances[first:marks].mean()),
         )

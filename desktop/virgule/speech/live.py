@@ -185,10 +185,8 @@ class LiveRecognizer:
 def _renewed(old: Heard, new: Heard) -> Heard:
     """A firm word keeps its letters, and takes the hints and times of the later pass."""
     was, now = old.word, new.word
-    if old.tokens[: old.letters] != new.tokens[: new.letters]:
+    if old.tokens[: old.letters] != new.tokens[: new.letters] or was.token.word != now.token.word:
         return old
-    if was.token.word != now.token.word:  # an abbreviation's dot came or went
-        return replace(old, word=replace(was, at_edge=now.at_edge))
     # A word that has moved far has been stretched over speech that went unheard.
     timed = now if max(abs(now.start - was.start), abs(now.end - was.end)) < _MAX_SHIFT else was
     return replace(new, word=replace(now, opening=was.opening, start=timed.start, end=timed.end))
