@@ -97,7 +97,9 @@ def main(
     live: Annotated[list[str] | None, Option(help="Names or patterns to play live.")] = None,
     model: str = "base.en",
     parts: Annotated[str, Option(help="What to run.")] = "files,live,peer,text",
-    peer_python: Annotated[str, Option(help="A Python with whisperlivekit.")] = sys.executable,
+    peer_python: Annotated[
+        str, Option(help="A Python with whisperlivekit and safetensors.")
+    ] = sys.executable,
     plot: Path = Path("speed.png"),
 ) -> None:
     """Prints a table for each kind of work, and draws the main figures."""

@@ -11,7 +11,7 @@ def session_options(threads: int) -> onnxruntime.SessionOptions:
     options.intra_op_num_threads = threads
     options.log_severity_level = 3
     # Idle threads would otherwise spin, on the very cores that another model is waiting for.
-    options.add_session_config_entry("session.force_spinning_stop", "1")
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     # Memory plans are kept for each input shape, and ours hardly ever repeat.
     options.enable_mem_pattern = False
     return options

@@ -14,6 +14,8 @@ CENTRE = WINDOW // 2
 # The certainty that settles a decision with this many words in view after it. With more in view
 # the last figure holds, and at the centre a decision is final however unsure it is.
 _MARK_SETTLES = (2.0, 0.99, 0.95, 0.9, 0.85, 0.8)
+# A recognizer has heard what follows, so more words in view change less.
+_HEARD_MARK_SETTLES = (2.0, 0.9, 0.8, 0.7, 0.6)
 _CASE_SETTLES = (0.9, 0.8, 0.7, 0.6)
 _BREATH_SECONDS = 0.2
 _CLEARLY_FINISHED = 0.5
@@ -94,8 +96,9 @@ class RollingBuffer:
             if not word.token.key and (word.token.mark or not word.takes_mark):
                 ready = True
             elif following and index + 1 < self._firm:
+                settles = _HEARD_MARK_SETTLES if isinstance(word, HeardWord) else _MARK_SETTLES
                 closed = following.is_attached or word.ending != Ending.NONE
-                ready = due or closed or chance >= _needed(_MARK_SETTLES, ahead)
+                ready = due or closed or chance >= _needed(settles, ahead)
             else:
                 ended = mark.ends_sentence and chance > _CLEARLY_FINISHED
                 ready = closing or (finished and ended and following is None)

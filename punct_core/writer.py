@@ -15,6 +15,7 @@ _PRONOUN_I = re.compile(r"i(?:'(?:m|d|ll|ve))?")
 _APOSTROPHE = re.compile("(['’])")
 _WITHOUT_MARKS = str.maketrans("", "", MARK_CHARACTERS)
 _OVERRULES_RECOGNIZER = 0.9  # the certainty needed to capitalise what was heard in lower case
+_MAY_YET_OVERRULE = 0.7
 _SHORTEST_PARAGRAPH, _LONGEST_PARAGRAPH = 40, 160  # words
 _PARAGRAPH_PAUSE = 4.0  # seconds that count as much as the words do at their clearest
 
@@ -47,6 +48,8 @@ class Writer:
         if not _case_is_open(word):
             return 1.0
         lower, capital, upper = map(exp, scores[CASES])
+        if _was_heard_lower(word) and max(capital, upper) < _MAY_YET_OVERRULE:
+            return 1.0
         return max(lower + capital, upper) if self.opening else max(lower, capital, upper)
 
     def choose(self, word: Word, scores: Scores, following: Word | None, last: bool) -> Choice:

@@ -22,6 +22,12 @@ class Dictation:
         """Made with the first words, when the language is known."""
 
     @property
+    def is_idle(self) -> bool:
+        return self._live.silence > _SETTLE_SECONDS or (
+            self._live.silence > 0 and not self.composer
+        )
+
+    @property
     def sounds_foreign(self) -> bool:
         return self._live.sounds_foreign
 

@@ -1,5 +1,6 @@
 """One stretch of dictation, from the first sample captured to the last word made final."""
 
+import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 _BEHIND_SECONDS = 3.0
 _SLOW_STEPS = 5
+_IDLE_SECONDS, _LONGEST_STEP = 0.15, 0.6
 
 
 class Take:
@@ -58,6 +60,7 @@ class Take:
         slow_steps = 0
         while not self._finished:
             samples = self.source.take(MAX_FEED_SECONDS)
+            began = time.monotonic()
             change = dictation.finish() if samples is None else dictation.feed(samples)
             if composer := dictation.composer:
                 self.text = composer.text
@@ -68,6 +71,11 @@ class Take:
             if change:
                 yield change
             self._finished = samples is None
+            # Resting as long as a pass took leaves half the processor to the user's other work.
+            busy = time.monotonic() - began
+            self.source.rest(
+                _IDLE_SECONDS if dictation.is_idle else min(busy, _LONGEST_STEP - busy)
+            )
             # A backlog from loading shrinks from step to step; a slow machine's stays.
             behind = samples is not None and len(samples) > _BEHIND_SECONDS * RATE
             slow_steps += behind and self.source.seconds_held > _BEHIND_SECONDS

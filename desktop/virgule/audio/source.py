@@ -43,6 +43,10 @@ class Source:
         """Returns at once. Whatever was captured can still be taken."""
         self._stopping.set()
 
+    def rest(self, seconds: float) -> None:
+        """Lets sound gather for a while, unless the source is stopping."""
+        self._stopping.wait(seconds)
+
     def take(self, most_seconds: float) -> Samples | None:
         """Waits for sound and gives all that there is, up to a limit. None is the end."""
         with self._changed:
@@ -71,6 +75,7 @@ class Source:
             self.failure = error
         finally:
             self.level = 0.0
+            self._stopping.set()
             with self._changed:
                 self._ended = True
                 self._changed.notify()

@@ -25,6 +25,7 @@ def listen(
     style: Style = None,
 ) -> None:
     """Dictate without a window, until Ctrl-C or the words "stop dictation"."""
+    import virgule.dictation  # noqa: F401 - so that no first words wait for it
     from virgule.audio.microphone import Microphone
     from virgule.audio.source import PlayedFile
     from virgule.journal import interrupted_takes
@@ -60,8 +61,8 @@ def listen(
             printer.show(change)
             if typist:
                 typist.add(change)
+        printer.stop()
     untyped = typist.finish() if typist else ""
-    printer.stop()
     if take.kept_audio:
         tell(f"The sound is kept in {take.kept_audio}")
     if source.failure:

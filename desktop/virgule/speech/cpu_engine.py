@@ -17,7 +17,7 @@ from punct_core.onnx_session import open_session
 from virgule.speech.alignment import token_seconds
 from virgule.speech.checkpoint import Checkpoint
 from virgule.speech.engine import Decoded, Floats, Request
-from virgule.speech.lexicon import Lexicon, loop_start, softmax
+from virgule.speech.lexicon import Lexicon, loop_start, repeats, softmax
 
 Tensors = dict[str, Floats]
 _MAX_WORKERS = 12  # each holds a piece's activations, over 100 MB
@@ -105,6 +105,8 @@ class _Whisper:
             marks.append(lexicon.mark_chances(options[:count]))
             attentions.append(attention[:, :count, : request.frames // 2])
             if tokens[-1] == lexicon.end or len(tokens) > request.limit or loop_start(tokens):
+                break
+            if request.provisional and repeats(tokens[:-1], len(request.forced)):
                 break
             ahead = []
             logits, attention = self._step(state, tokens[-1:], len(prompt) + len(tokens) - 1)

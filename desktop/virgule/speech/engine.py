@@ -25,6 +25,8 @@ class Request:
     """Tokens likely to come next. They are checked, and only save time."""
     hurried: bool = False
     """Someone is waiting for this one, so it should have every core, rather than one of its own."""
+    provisional: bool = False
+    """If a phrase comes twice it will be heard again, so decoding may stop there."""
 
 
 @dataclass(frozen=True)

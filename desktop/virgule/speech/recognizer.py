@@ -13,7 +13,7 @@ from virgule.speech.checkpoint import Checkpoint
 from virgule.speech.engine import Decoded, Engine, Request
 from virgule.speech.gate import Clip, frames_in, gain_for
 from virgule.speech.hearing import Heard, read_words
-from virgule.speech.lexicon import Lexicon, loop_start
+from virgule.speech.lexicon import Lexicon, loop_start, repeats
 from virgule.speech.mel import HOP, Mel
 from virgule.speech.noises import without_noises
 
@@ -22,7 +22,6 @@ _FULL_SECONDS = 30  # what Whisper was trained on
 # The encoder is quicker on less, but below this, or without silence at the end, Whisper loops.
 _MIN_SECONDS, _SILENCE_SECONDS = 10, 2
 _MAX_SHORT_FRAMES = frames_in(14)  # past this, a short input makes it say whole sentences twice
-_REPEAT_TOKENS = 6
 _ENGLISH_TOKENS_PER_SECOND, _OTHER_TOKENS_PER_SECOND = 9, 20
 _POSITIONS = 446  # the decoder has 448, for the prompt and the text together
 _MAX_TERM_TOKENS = 100
@@ -75,7 +74,7 @@ class Recognizer:
         forced = len(known.forced)
         for clip, decoded in zip(clips, decode(clips, self.engine.on_gpu), strict=True):
             short = len(clip) <= _MAX_SHORT_FRAMES and not self.engine.on_gpu
-            if short and _repeats(decoded.tokens, forced):
+            if short and repeats(decoded.tokens, forced):
                 (decoded,) = decode([clip], full=True)
             words = read_words(_without_loop(decoded, forced), clip, self.lexicon, language)
             heard.append(without_noises(words, clip, forced, decoded.no_speech))
@@ -94,13 +93,9 @@ class Recognizer:
         rate = _ENGLISH_TOKENS_PER_SECOND if english else _OTHER_TOKENS_PER_SECOND
         limit = min(_POSITIONS - len(prompt), len(known.forced) + 32 + round(rate * seconds))
         guess = known.guess[: max(0, limit - len(known.forced))]
-        return Request(mel, len(samples) // HOP, prompt, limit, known.forced, guess, known.hurried)
-
-
-def _repeats(tokens: list[int], forced: int) -> bool:
-    """Whether a phrase among the new tokens came before. Speakers do that too, but seldom."""
-    phrases = list(zip(*(tokens[shift:] for shift in range(_REPEAT_TOKENS)), strict=False))
-    return any(phrases.index(phrases[place]) < place for place in range(forced, len(phrases)))
+        return Request(
+            mel, len(samples) // HOP, prompt, limit, known.forced, guess, known.hurried, not full
+        )
 
 
 def _without_loop(decoded: Decoded, forced: int) -> Decoded:
