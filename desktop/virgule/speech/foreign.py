@@ -10,7 +10,11 @@ _ENOUGH_WORDS = 8
 _GUESSWORK = 0.42
 
 
-def sounds_foreign(words: Sequence[HeardWord]) -> bool:
+def is_guesswork(words: Sequence[HeardWord]) -> bool:
     """Such a model guesses at each word but is sure the second time, so repeats are left out."""
     first_time = {word.token.key: word.confidence for word in reversed(words)}
-    return len(words) >= _ENOUGH_WORDS and fmean(first_time.values()) < _GUESSWORK
+    return bool(words) and fmean(first_time.values()) < _GUESSWORK
+
+
+def sounds_foreign(words: Sequence[HeardWord]) -> bool:
+    return len(words) >= _ENOUGH_WORDS and is_guesswork(words)

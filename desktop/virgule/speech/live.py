@@ -7,7 +7,7 @@ import numpy as np
 
 from punct_core import HeardWord
 from virgule.audio import Samples
-from virgule.speech.foreign import sounds_foreign
+from virgule.speech.foreign import is_guesswork, sounds_foreign
 from virgule.speech.gate import FRAME_TYPE, Gate, frames_in
 from virgule.speech.hearing import Heard, with_pauses
 from virgule.speech.recognizer import Known, Recognizer
@@ -49,12 +49,13 @@ class LiveRecognizer:
         self._firm = 0
         self._first = 0
         self._paused = True
+        self._left_out = False
         self._recent: deque[HeardWord] = deque(maxlen=_JUDGED_WORDS)
 
     @property
     def sounds_foreign(self) -> bool:
         judged = len(self._recent) == _JUDGED_WORDS and not self._recognizer.lexicon.multilingual
-        return judged and sounds_foreign(self._recent)
+        return self._left_out or (judged and sounds_foreign(self._recent))
 
     @property
     def silence(self) -> float:
@@ -91,7 +92,9 @@ class LiveRecognizer:
         firm, first, before = self._firm, self._first, []
         if self._unheard:
             self._hear()
-        if self._is_stalled(pausing):
+        if self._is_held() and (pausing or len(self._clip) >= _TRIM_AT):
+            self._judge_held()
+        elif self._is_stalled(pausing) and not self._is_held():
             self._firm = len(self._words)
             before = [item.word for item in self._words]
             self._drop(self._firm, self._frame_at(before[-1].end))
@@ -130,6 +133,8 @@ class LiveRecognizer:
             for i, old in enumerate(before[:firm])
         ]
         self._words = kept + heard[firm:]
+        if self._is_held():
+            return
         agreed = True
         for index in range(firm, len(self._words) - 1):
             word = self._words[index].word
@@ -138,6 +143,19 @@ class LiveRecognizer:
             if after < (_AGREED_AFTER if agreed else _FIRM_AFTER):
                 break
             self._firm = index + 1
+
+    def _is_held(self) -> bool:
+        """Guesswork stays a draft until there is enough of it to tell if it is English at all."""
+        if self._firm or self._recognizer.lexicon.multilingual:
+            return False
+        return is_guesswork([item.word for item in self._words])
+
+    def _judge_held(self) -> None:
+        if self._left_out or sounds_foreign([item.word for item in self._words]):
+            self._words, self._left_out = [], True
+            self.forget()
+        else:
+            self._firm = len(self._words) - 1
 
     def _is_stalled(self, pausing: bool) -> bool:
         """Whisper sometimes stops short of the end. Given the rest alone, it hears that too."""

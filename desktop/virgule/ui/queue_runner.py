@@ -138,9 +138,9 @@ class QueueRunner(Worker):
         if job.id in self._cancelled:
             return
         transcript = file.transcript()
-        if self._watcher and self._watcher.was_given(job.path):
-            self._watcher.finish(job.path, transcript)
         document = self.jobs.store.add_transcript(transcript) if transcript.text else None
+        if (watcher := self._watcher) and watcher.was_given(job.path):
+            self.attempt(lambda: watcher.finish(job.path, transcript))
         note = file.notice.removeprefix(f"{job.path}: ") or ("" if document else "no speech found")
         self.jobs.mark(job.id, State.DONE, note, document)
         if document:

@@ -1,5 +1,6 @@
 import socket
 
+import av
 import numpy as np
 import pytest
 
@@ -54,6 +55,15 @@ def test_awkward_sound_gives_the_same_words(tmp_path, models, speech, kind):
         "clipped": (speech * 8).clip(-1, 1),
     }[kind]
     assert errors(as_file(models, read(write(tmp_path / "a.wav", sound)))) <= 3
+
+
+def test_amr_from_a_phone(tmp_path, models, speech):
+    with av.open(tmp_path / "a.amr", "w") as container:
+        stream = container.add_stream("amr_nb", rate=8000, layout="mono", bit_rate=12_200)
+        frame = av.AudioFrame.from_ndarray(speech[None], format="flt", layout="mono")
+        frame.sample_rate = RATE
+        container.mux([*stream.encode(frame), *stream.encode(None)])
+    assert errors(as_file(models, read(tmp_path / "a.amr"))) <= 5
 
 
 def test_a_late_track_keeps_its_time(tmp_path, speech):

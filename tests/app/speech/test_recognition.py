@@ -150,3 +150,7 @@ def test_another_language_gets_advice_instead_of_invented_english(models, tmp_pa
     )
     with pytest.raises(VirguleError, match=r"a\.wav: this does not sound like English.*--model"):
         list(FileJob(espeak(tmp_path / "a.wav", text, "de")).words(models, ()))
+    live = LiveRecognizer(models.recognizer, "en")
+    revisions = [*map(live.feed, blocks(read(tmp_path / "a.wav"))), live.finish()]
+    assert live.sounds_foreign
+    assert not any(revision.firm for revision in revisions if revision)
