@@ -1,7 +1,7 @@
 """The words that go into the punctuator, and the text that comes out."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 
 from punct_core.labels import Mark
@@ -83,8 +83,8 @@ def split_text(text: str) -> tuple[list[Word], str]:
     if len(texts) > 2 and text.isupper():  # such capitals carry no information
         texts = [_without_capitals(word) for word in texts]
     width = max(map(len, text.splitlines()), default=0)
-    words = []
-    column = 0
+    words: list[Word] = []
+    column, last_real = 0, None
     for index, word in enumerate(texts):
         before, after = spaces[index], spaces[index + 1]
         column = len(word) + (0 if "\n" in before else column + len(before))
@@ -95,6 +95,12 @@ def split_text(text: str) -> tuple[list[Word], str]:
             next_would_fit = column + 1 + len(texts[index + 1]) < 0.8 * width
             ending = Ending.LINE if next_would_fit or width > _WRAPPED_WIDTH else Ending.NONE
         words.append(Word(word, before, ending))
+        if words[-1].token.key or words[-1].token.mark:
+            last_real = index
+        elif ending and last_real is not None:  # the sentence ends before a closing emoji
+            words[last_real] = replace(
+                words[last_real], ending=max(ending, words[last_real].ending)
+            )
     return words, tail
 
 

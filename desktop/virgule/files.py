@@ -33,7 +33,7 @@ def decode_text(data: bytes, name: Path | str) -> str:
     except UnicodeDecodeError as error:
         raise VirguleError(f"{name}: not UTF-8 text; save it with the UTF-8 encoding") from error
     if "\0" in text:
-        raise VirguleError(f"{name}: not UTF-8 text (perhaps UTF-16); save it as UTF-8")
+        raise VirguleError(f"{name}: has NUL bytes, as UTF-16 does; save it as UTF-8 text")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 

@@ -65,6 +65,7 @@ def test_no_word_is_lost_at_the_borders_of_windows(punctuator, count):
         ("It is 42.", "It is 42."),
         ("jo@example.org", "jo@example.org"),
         ("thank you 😀", "Thank you. 😀"),
+        ("see you at 😀\n\nbye", "See you at. 😀\n\nBye."),
         ("привет как дела", "привет как дела"),
         ("WHERE IS THE STATION", "Where is the station?"),
         ("it is late\n\nwhere are you\n", "It is late.\n\nWhere are you?\n"),
