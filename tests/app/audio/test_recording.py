@@ -1,11 +1,10 @@
 import socket
 
-import av
 import numpy as np
 import pytest
 
 from support.desktop import needs
-from support.sound import SAMPLE, as_file, errors, ffmpeg, read, write
+from support.sound import ROOT, SAMPLE, as_file, errors, ffmpeg, read, write
 from virgule.audio import RATE, recording
 from virgule.audio.player import at_speed
 from virgule.audio.recording import Recording
@@ -57,13 +56,8 @@ def test_awkward_sound_gives_the_same_words(tmp_path, models, speech, kind):
     assert errors(as_file(models, read(write(tmp_path / "a.wav", sound)))) <= 3
 
 
-def test_amr_from_a_phone(tmp_path, models, speech):
-    with av.open(tmp_path / "a.amr", "w") as container:
-        stream = container.add_stream("amr_nb", rate=8000, layout="mono", bit_rate=12_200)
-        frame = av.AudioFrame.from_ndarray(speech[None], format="flt", layout="mono")
-        frame.sample_rate = RATE
-        container.mux([*stream.encode(frame), *stream.encode(None)])
-    assert errors(as_file(models, read(tmp_path / "a.amr"))) <= 5
+def test_amr_from_a_phone(models):
+    assert errors(as_file(models, read(ROOT / "tests/data/sample.amr"))) <= 5
 
 
 def test_a_late_track_keeps_its_time(tmp_path, speech):

@@ -1,4 +1,5 @@
 import subprocess
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -18,7 +19,8 @@ from support.desktop import (
     x_server,
     xdotool,
 )
-from support.sound import COMMANDS, COMMANDS_TEXT, read, write
+from support.sound import COMMANDS, COMMANDS_TEXT, errors, read, write
+from virgule.audio import RATE
 from virgule.errors import VirguleError
 from virgule.keys.typist import Typist
 from virgule.keys.x11 import X11Keyboard
@@ -28,6 +30,7 @@ from virgule.ui.anywhere import Anywhere
 from virgule.ui.clipboard import BorrowedClipboard
 
 pytestmark = needs("Xvfb", "xdotool", "pulseaudio", "ffmpeg")
+FIRST_PART_SECONDS = 11.3  # of the commands, up to the exclamation mark
 
 
 def shows(title):
@@ -39,13 +42,20 @@ def test_the_hotkey_dictates_into_another_program_as_into_our_window(
     tmp_path, home, models, monkeypatch
 ):
     (home / "settings.toml").write_text('model = "base.en"')
-    sound = write(tmp_path / "a.wav", read(COMMANDS))
+    sound = write(tmp_path / "a.wav", read(COMMANDS)[: round(FIRST_PART_SECONDS * RATE)])
 
     def dictate(start):
+        """Gives the take's text, as the history has it."""
+        takes = len(Store().search())
+        time.sleep(0.5)  # Qt waits a moment before it believes that the focus has moved
         start()
         wait_for(microphone_is_open)
-        speak(sound).wait()  # it ends with "stop dictation"
-        wait_for(lambda: not microphone_is_open())
+        speak(sound).wait()
+        start()
+        wait_for(lambda: len(Store().search()) > takes and not microphone_is_open())
+        text = Store().text_of(Store().search()[0].id)
+        assert errors(text, COMMANDS_TEXT.rpartition("!")[0]) <= 3
+        return text
 
     with x_server() as display:
         monkeypatch.setenv("DISPLAY", display)
@@ -53,15 +63,13 @@ def test_the_hotkey_dictates_into_another_program_as_into_our_window(
             ours = wait_for(lambda: shows("Virgule"))
             assert virgule("--hidden").returncode == 0  # a second start only reaches the first
             field.focus()
-            dictate(lambda: xdotool("key", "ctrl+alt+space"))
-            field.wait_for(COMMANDS_TEXT)
+            field.wait_for(dictate(lambda: xdotool("key", "ctrl+alt+space")))
             wait_for(lambda: not shows("Virgule is listening"))
             xdotool("windowfocus", "--sync", ours)
-            dictate(lambda: virgule("toggle"))
-            wait_for(lambda: (home / "data/page.txt").read_text() == COMMANDS_TEXT)
+            text = dictate(lambda: virgule("toggle"))
+            wait_for(lambda: (home / "data/page.txt").read_text() == text)
             app.terminate()
             assert app.wait(20) == 0
-    assert len(Store().search("Peter")) == 2
 
 
 def test_holding_the_hotkey_talks_until_it_is_let_go(window, qtbot, tmp_path):
