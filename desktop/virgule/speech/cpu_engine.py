@@ -16,8 +16,8 @@ import numpy as np
 from punct_core.onnx_session import open_session
 from virgule.speech.alignment import token_seconds
 from virgule.speech.checkpoint import Checkpoint
-from virgule.speech.engine import Decoded, Floats, Request
-from virgule.speech.lexicon import Lexicon, loop_start, repeats, softmax
+from virgule.speech.engine import HEAD_WIDTH, Decoded, Floats, Request
+from virgule.speech.lexicon import Lexicon, loop_start, softmax
 
 Tensors = dict[str, Floats]
 _MAX_WORKERS = 12  # each holds a piece's activations, over 100 MB
@@ -69,7 +69,10 @@ class _Whisper:
     def _encode(self, mel: Floats) -> Tensors:
         audio = self._encoder.run(None, {"mel": mel[None]})
         state = dict(zip(self._audio_names, audio, strict=True))
-        return state | dict(zip(self._past_names, audio, strict=True))  # cut to nothing by `_step`
+        for name in self._past_names:
+            shape = (HEAD_WIDTH, 0) if name.startswith("keys") else (0, HEAD_WIDTH)
+            state[name] = np.zeros((len(audio[0]), *shape), np.float32)
+        return state
 
     def _step(self, state: Tensors, tokens: Sequence[int], place: int) -> tuple[Floats, Floats]:
         """Reads `tokens` from `place` onwards, forgetting whatever `state` held beyond it."""
@@ -105,8 +108,6 @@ class _Whisper:
             marks.append(lexicon.mark_chances(options[:count]))
             attentions.append(attention[:, :count, : request.frames // 2])
             if tokens[-1] == lexicon.end or len(tokens) > request.limit or loop_start(tokens):
-                break
-            if request.provisional and repeats(tokens[:-1], len(request.forced)):
                 break
             ahead = []
             logits, attention = self._step(state, tokens[-1:], len(prompt) + len(tokens) - 1)

@@ -10,7 +10,7 @@ import ctranslate2
 import numpy as np
 
 from virgule.speech.alignment import STEP_SECONDS
-from virgule.speech.engine import Decoded, Floats, Request
+from virgule.speech.engine import FULL_COLUMNS, Decoded, Floats, Request
 from virgule.speech.lexicon import Lexicon
 
 _MAX_TOKENS = 448
@@ -54,8 +54,9 @@ class CudaEngine:
         return {token[2:-2]: chance for token, chance in ranking}
 
     def _encode(self, mels: list[Floats]) -> ctranslate2.StorageView:
-        columns = max(mel.shape[1] for mel in mels)
-        batch = np.stack([np.pad(m, ((0, 0), (0, columns - m.shape[1])), "edge") for m in mels])
+        batch = np.stack(
+            [np.pad(m, ((0, 0), (0, FULL_COLUMNS - m.shape[1])), "edge") for m in mels]
+        )
         return self._model.encode(ctranslate2.StorageView.from_array(batch))
 
     def _read(

@@ -9,11 +9,15 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float32]
 
+HEAD_WIDTH = 64  # the same in every Whisper
+FULL_COLUMNS = 3000  # of 10 ms: the 30 s that Whisper was trained on
+COLUMN_STEP = 20  # a shorter spectrogram has a multiple of this many
+
 
 @dataclass(frozen=True)
 class Request:
     mel: Floats
-    """Bands × frames of 10 ms, padding included."""
+    """Bands × frames of 10 ms, with some silence at the end. An engine pads it further."""
     frames: int
     """How many of those frames are audio."""
     prompt: Sequence[int]
@@ -25,8 +29,6 @@ class Request:
     """Tokens likely to come next. They are checked, and only save time."""
     hurried: bool = False
     """Someone is waiting for this one, so it should have every core, rather than one of its own."""
-    provisional: bool = False
-    """If a phrase comes twice it will be heard again, so decoding may stop there."""
 
 
 @dataclass(frozen=True)

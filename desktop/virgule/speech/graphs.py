@@ -3,181 +3,122 @@
 encoder.onnx: mel (1 × bands × frames) → audio_keys_N, audio_values_N for each decoder layer.
 decoder.onnx: embedded tokens, those keys and values, and the keys_N and values_N of earlier
 tokens → logits, the alignment heads' attention, and the longer keys and values.
+
+Whisper learnt from input padded to 30 s, and leans on that padding: without it, it mishears and
+repeats itself. But the padding's keys and values hardly depend on the speech before it. So they
+are worked out once and kept in the encoder's graph, which adds those that its input lacks to each
+attention. They are pooled, and each head has one more dimension, which gives a pooled key the
+weight of all those that it stands for.
 """
 
 import json
+import tempfile
+from math import log
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-import onnx
-from numpy.typing import NDArray
-from onnx import TensorProto, helper, numpy_helper
 
+from punct_core.onnx_session import open_session
+from punct_core.shipped import shipped
+from virgule.audio import RATE
+from virgule.audio.recording import Recording
 from virgule.speech.checkpoint import Checkpoint
+from virgule.speech.engine import COLUMN_STEP, FULL_COLUMNS, HEAD_WIDTH, Floats
+from virgule.speech.graph_builder import ORT, Graph
+from virgule.speech.mel import Mel
 
-HEAD_WIDTH = 64  # the same in every Whisper
-_ORT = "com.microsoft"
-
-
-class _Graph:
-    def __init__(self, checkpoint: Checkpoint, side: str) -> None:
-        self.checkpoint, self.side = checkpoint, side
-        self.width = checkpoint.shape(f"{side}/layer_norm/gamma")[0]
-        self.heads = self.width // HEAD_WIDTH
-        self._nodes: list[onnx.NodeProto] = []
-        self._constants: list[TensorProto] = []
-        self._inputs: list[str] = []
-        self._outputs: list[str] = []
-
-    def layers(self, side: str) -> list[str]:
-        names = (f"{side}/layer_{index}" for index in range(64))
-        return [name for name in names if f"{name}/ffn/linear_0/weight" in self.checkpoint]
-
-    def input(self, name: str) -> str:
-        self._inputs.append(name)
-        return name
-
-    def output(self, name: str, value: str) -> None:
-        self._nodes.append(helper.make_node("Identity", [value], [name]))
-        self._outputs.append(name)
-
-    def op(self, kind: str, *inputs: Any, **attributes: Any) -> str:
-        """Inputs are names of earlier values, or constants."""
-        return self.ops(kind, 1, *inputs, **attributes)[0]
-
-    def ops(self, kind: str, count: int, *inputs: Any, **attributes: Any) -> list[str]:
-        names = [item if isinstance(item, str) else self._constant(item) for item in inputs]
-        outputs = [f"{kind}_{len(self._nodes)}_{index}" for index in range(count)]
-        self._nodes.append(helper.make_node(kind, names, outputs, **attributes))
-        return outputs
-
-    def _constant(self, value: Any) -> str:
-        name = f"constant_{len(self._constants)}"
-        self._constants.append(numpy_helper.from_array(np.ascontiguousarray(value), name))
-        return name
-
-    def norm(self, states: str, name: str) -> str:
-        gamma, beta = (self.checkpoint.floats(f"{name}/layer_norm/{p}") for p in ("gamma", "beta"))
-        return self.op("LayerNormalization", states, gamma, beta)
-
-    def linear(self, states: str, name: str, parts: int = 1, uneven: bool = False) -> list[str]:
-        """An int8 layer, cut into equal `parts`.
-
-        The runtime rounds all rows of an input on one scale. Where they are `uneven`, a few huge
-        rows would leave the others no precision, so each is first brought to the same height.
-        """
-        weight = self.checkpoint.floats(f"{name}/weight")
-        has_bias = f"{name}/bias" in self.checkpoint
-        bias = self.checkpoint.floats(f"{name}/bias") if has_bias else np.zeros_like(weight[:, 0])
-        pieces = zip(np.split(weight, parts), np.split(bias, parts), strict=True)
-        if not uneven:
-            return [self._product(states, *self._round(w), b) for w, b in pieces]
-        height = self.op("ReduceMax", self.op("Abs", states), [-1])
-        level = self.op("Div", states, height)
-        return [
-            self.op("Add", self.op("Mul", self._product(level, *self._round(w)), height), b)
-            for w, b in pieces
-        ]
-
-    def _product(self, *inputs: Any) -> str:
-        return self.op("DynamicQuantizeMatMul", *inputs, domain=_ORT)
-
-    def _round(self, weight: NDArray[np.float32]) -> tuple[NDArray[Any], ...]:
-        """Values, scales and zero points.
-
-        Signed weights are quicker, but AVX2 overflows on them past seven bits. The decoder waits
-        for memory rather than arithmetic, so it takes all eight, unsigned.
-        """
-        levels, zero, kind = (63, 0, np.int8) if self.side == "encoder" else (127, 128, np.uint8)
-        scale = np.maximum(np.abs(weight).max(1), 1e-8) / levels
-        values = (np.rint(weight.T / scale) + zero).astype(kind)
-        return values, scale, np.full(len(scale), zero, kind)
-
-    def add_linear(self, states: str, inner: str, name: str, uneven: bool = False) -> str:
-        return self.op("Add", states, *self.linear(inner, name, uneven=uneven))
-
-    def feed_forward(self, states: str, layer: str) -> str:
-        wide = self.linear(self.norm(states, f"{layer}/ffn"), f"{layer}/ffn/linear_0")
-        return self.add_linear(states, self.op("Gelu", *wide), f"{layer}/ffn/linear_1", True)
-
-    def self_projections(self, states: str, layer: str) -> list[str]:
-        name = f"{layer}/self_attention"
-        return self.linear(self.norm(states, name), f"{name}/linear_0", parts=3)
-
-    def by_head(self, states: str, keys: bool = False) -> str:
-        """Heads × rows × HEAD_WIDTH; keys come transposed, ready to multiply."""
-        split = self.op("Reshape", states, [-1, self.heads, HEAD_WIDTH])
-        return self.op("Transpose", split, perm=[1, 2, 0] if keys else [1, 0, 2])
-
-    def attend(self, query: str, keys: str, values: str, mask: str = "") -> tuple[str, str]:
-        # Scaled any later, it would be fused into the product, which then loses its fast path.
-        scaled = self.op("Mul", query, np.float32(HEAD_WIDTH**-0.5))
-        scores = self.op("MatMul", self.by_head(scaled), keys)
-        attention = self.op("Softmax", self.op("Add", scores, mask) if mask else scores)
-        mixed = self.op("Transpose", self.op("MatMul", attention, values), perm=[1, 0, 2])
-        return self.op("Reshape", mixed, [-1, self.width]), attention
-
-    def save(self, folder: Path) -> None:
-        inputs, outputs = (
-            [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in names]
-            for names in (self._inputs, self._outputs)
-        )
-        graph = helper.make_graph(self._nodes, self.side, inputs, outputs, self._constants)
-        versions = [helper.make_opsetid("", 20), helper.make_opsetid(_ORT, 1)]
-        model = helper.make_model(graph, opset_imports=versions, ir_version=9)
-        path = folder / f"{self.side}.onnx"
-        onnx.save(model, path, save_as_external_data=True, location=f"{self.side}.data")
+_POOLED = COLUMN_STEP // 2  # encoder positions
+_SPEECH_SECONDS = 2.2  # of the sample, before the padding that is kept
 
 
 def write_graphs(model: Path, target: Path) -> None:
     checkpoint = Checkpoint(model)
     alignment_heads = json.loads((model / "config.json").read_bytes())["alignment_heads"]
-    _encoder(_Graph(checkpoint, "encoder")).save(target)
-    _decoder(_Graph(checkpoint, "decoder"), alignment_heads).save(target)
+    _encoder(Graph(checkpoint, "encoder"), _padding(checkpoint, target)).save(target)
+    _decoder(Graph(checkpoint, "decoder"), alignment_heads).save(target)
 
 
-def _encoder(g: _Graph) -> _Graph:
+def _padding(checkpoint: Checkpoint, scratch: Path) -> dict[str, Floats]:
+    """Each attention's keys and values over 30 s that are nearly all padding, pooled."""
+    with Recording(shipped("sample.opus")) as recording:
+        speech = np.concatenate(list(recording))[: round(_SPEECH_SECONDS * RATE)]
+    mel = Mel(checkpoint.shape("encoder/conv1/weight")[1])(speech, FULL_COLUMNS)
+    with tempfile.TemporaryDirectory(dir=scratch, ignore_cleanup_errors=True) as folder:
+        _encoder(Graph(checkpoint, "encoder"), None).save(Path(folder))
+        session = open_session(Path(folder, "encoder.onnx"), threads=0)
+        names = [output.name for output in session.get_outputs()]
+        arrays = session.run(names, {"mel": mel[None]})
+        del session
+    padding = {}
+    for name, array in zip(names, arrays, strict=True):
+        padding[name] = pooled = array.reshape(-1, _POOLED, array.shape[-1]).mean(1)
+        if name.endswith("keys"):
+            pooled[:, HEAD_WIDTH :: HEAD_WIDTH + 1] = log(_POOLED) * HEAD_WIDTH**0.5
+    return padding
+
+
+def _encoder(g: Graph, padding: dict[str, Floats] | None) -> Graph:
+    """Without `padding`, the graph gives out what that is made from."""
     states = g.input("mel")
     for stride in (1, 2):
         kernel, bias = (
             g.checkpoint.floats(f"encoder/conv{stride}/{p}") for p in ("weight", "bias")
         )
         states = g.op("Gelu", g.op("Conv", states, kernel, bias, pads=[1, 1], strides=[stride]))
+    length = g.op("Shape", states, start=2)
     positions = g.checkpoint.floats("encoder/position_encodings/encodings")
-    positions_used = g.op("Slice", positions, [0], g.op("Shape", states, start=2))
-    states = g.op("Add", g.op("Transpose", states, perm=[0, 2, 1]), positions_used)
+    states = g.op("Transpose", g.op("Squeeze", states, [0]))
+    states = g.op("Add", states, g.op("Slice", positions, [0], length))
+    covered = g.op("Div", length, [_POOLED])
+
+    def padded(rows: str, name: str) -> str:
+        if padding is None:
+            g.output(name, rows)
+            return rows
+        return g.op("Concat", rows, g.op("Slice", padding[name], covered, [FULL_COLUMNS]), axis=0)
+
     for layer in g.layers("encoder"):
-        projections = g.self_projections(states, layer)
-        mixed = g.op("MultiHeadAttention", *projections, num_heads=g.heads, domain=_ORT)
-        states = g.add_linear(states, mixed, f"{layer}/self_attention/linear_1")
+        name = f"{layer}/self_attention"
+        to_query, to_keys, to_values = g.layer(f"{name}/linear_0", 3)
+        layers = [g.widened(to_query, 1), g.widened(to_keys, 0), to_values]
+        query, keys, values = g.linear(g.norm(states, name), layers)
+        parts = query, padded(keys, f"{layer}/keys"), padded(values, f"{layer}/values")
+        batched = [g.op("Unsqueeze", part, [0]) for part in parts]
+        mixed = g.op(
+            "MultiHeadAttention", *batched, num_heads=g.heads, scale=HEAD_WIDTH**-0.5, domain=ORT
+        )
+        states = g.add_linear(states, g.op("Squeeze", mixed, [0]), f"{name}/linear_1")
         states = g.feed_forward(states, layer)
     states = g.norm(states, "encoder")
     for index, layer in enumerate(g.layers("decoder")):
-        keys, values = g.linear(states, f"{layer}/attention/linear_1", parts=2)
-        g.output(f"audio_keys_{index}", g.by_head(keys, keys=True))
-        g.output(f"audio_values_{index}", g.by_head(values))
+        to_keys, to_values = g.layer(f"{layer}/attention/linear_1", 2)
+        keys, values = g.linear(states, [g.widened(to_keys, 0), to_values])
+        keys, values = padded(keys, f"{layer}/keys"), padded(values, f"{layer}/values")
+        if padding:
+            g.output(f"audio_keys_{index}", g.by_head(keys, keys=True))
+            g.output(f"audio_values_{index}", g.by_head(values))
     return g
 
 
-def _decoder(g: _Graph, alignment_heads: list[list[int]]) -> _Graph:
+def _decoder(g: Graph, alignment_heads: list[list[int]]) -> Graph:
     states, mask = g.input("embedded"), g.input("mask")
     alignment = []
     for index, layer in enumerate(g.layers("decoder")):
-        query, keys, values = g.self_projections(states, layer)
+        name = f"{layer}/self_attention"
+        query, keys, values = g.linear(g.norm(states, name), g.layer(f"{name}/linear_0", 3))
         keys = g.op("Concat", g.input(f"keys_{index}"), g.by_head(keys, keys=True), axis=2)
         values = g.op("Concat", g.input(f"values_{index}"), g.by_head(values), axis=1)
         g.output(f"next_keys_{index}", keys)
         g.output(f"next_values_{index}", values)
         mixed, _ = g.attend(query, keys, values, mask)
-        states = g.add_linear(states, mixed, f"{layer}/self_attention/linear_1")
+        states = g.add_linear(states, mixed, f"{name}/linear_1")
         name = f"{layer}/attention"
-        (query,) = g.linear(g.norm(states, name), f"{name}/linear_0")
+        (query,) = g.linear(g.norm(states, name), [g.widened(*g.layer(f"{name}/linear_0"), 1)])
         audio = g.input(f"audio_keys_{index}"), g.input(f"audio_values_{index}")
         mixed, attention = g.attend(query, *audio)
         states = g.feed_forward(g.add_linear(states, mixed, f"{name}/linear_2"), layer)
         if heads := [head for place, head in alignment_heads if place == index]:
             alignment.append(g.op("Gather", attention, heads))
-    g.output("logits", *g.linear(g.norm(states, "decoder"), "decoder/projection"))
+    g.output("logits", *g.linear(g.norm(states, "decoder"), g.layer("decoder/projection")))
     g.output("attention", g.op("Concat", *alignment, axis=0))
     return g

@@ -14,7 +14,6 @@ from punct_core.tokens import CLOSERS, MARK_CHARACTERS, read_token
 from virgule.speech.engine import Floats
 
 _SPACE = "Ġ"  # how a byte-level vocabulary writes a leading space
-_REPEAT_TOKENS = 6
 _TIMESTAMPS = 1501
 _LOOP_TOKENS = 24  # a phrase said over and over for this long is the decoder's, not a speaker's
 
@@ -83,9 +82,3 @@ def loop_start(tokens: list[int]) -> int | None:
         if len(tokens) - start >= max(_LOOP_TOKENS, 2 * period):
             return start
     return None
-
-
-def repeats(tokens: list[int], forced: int) -> bool:
-    """Whether a phrase among the new tokens came before. Speakers do that too, but seldom."""
-    phrases = list(zip(*(tokens[shift:] for shift in range(_REPEAT_TOKENS)), strict=False))
-    return any(phrases.index(phrases[place]) < place for place in range(forced, len(phrases)))

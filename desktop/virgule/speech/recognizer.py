@@ -10,18 +10,14 @@ import numpy as np
 from punct_core.devices import Fallback
 from virgule.audio import RATE
 from virgule.speech.checkpoint import Checkpoint
-from virgule.speech.engine import Decoded, Engine, Request
-from virgule.speech.gate import Clip, frames_in, gain_for
+from virgule.speech.engine import COLUMN_STEP, FULL_COLUMNS, Decoded, Engine, Request
+from virgule.speech.gate import Clip, gain_for
 from virgule.speech.hearing import Heard, read_words
-from virgule.speech.lexicon import Lexicon, loop_start, repeats
+from virgule.speech.lexicon import Lexicon, loop_start
 from virgule.speech.mel import HOP, Mel
 from virgule.speech.noises import without_noises
 
-_COLUMNS_PER_SECOND = RATE // HOP
-_FULL_SECONDS = 30  # what Whisper was trained on
-# The encoder is quicker on less, but below this, or without silence at the end, Whisper loops.
-_MIN_SECONDS, _SILENCE_SECONDS = 10, 2
-_MAX_SHORT_FRAMES = frames_in(14)  # past this, a short input makes it say whole sentences twice
+_FEWEST_COLUMNS, _SILENT_COLUMNS = 320, 80  # of 10 ms
 _ENGLISH_TOKENS_PER_SECOND, _OTHER_TOKENS_PER_SECOND = 9, 20
 _POSITIONS = 446  # the decoder has 448, for the prompt and the text together
 _MAX_TERM_TOKENS = 100
@@ -57,7 +53,7 @@ class Recognizer:
         return steered
 
     def detect_language(self, clip: Clip) -> str:
-        mel = self._request(clip, "en", _NOTHING, full=True).mel
+        mel = self._request(clip, "en", _NOTHING).mel
         chances = self.engine.call(lambda engine: engine.detect_language(mel))
         return max(chances, key=chances.__getitem__)
 
@@ -65,27 +61,20 @@ class Recognizer:
         self, clips: Sequence[Clip], language: str, known: Known = _NOTHING
     ) -> list[list[Heard]]:
         """The words of each clip."""
-
-        def decode(batch: Sequence[Clip], full: bool) -> list[Decoded]:
-            requests = [self._request(clip, language, known, full) for clip in batch]
-            return self.engine.call(lambda engine: engine.decode(requests))
-
+        requests = [self._request(clip, language, known) for clip in clips]
+        results = self.engine.call(lambda engine: engine.decode(requests))
         heard = []
         forced = len(known.forced)
-        for clip, decoded in zip(clips, decode(clips, self.engine.on_gpu), strict=True):
-            short = len(clip) <= _MAX_SHORT_FRAMES and not self.engine.on_gpu
-            if short and repeats(decoded.tokens, forced):
-                (decoded,) = decode([clip], full=True)
+        for clip, decoded in zip(clips, results, strict=True):
             words = read_words(_without_loop(decoded, forced), clip, self.lexicon, language)
             heard.append(without_noises(words, clip, forced, decoded.no_speech))
         return heard
 
-    def _request(self, clip: Clip, language: str, known: Known, full: bool) -> Request:
+    def _request(self, clip: Clip, language: str, known: Known) -> Request:
         samples = clip["samples"].ravel()
-        seconds = len(samples) / RATE
-        full = full or len(clip) > _MAX_SHORT_FRAMES
-        padded = _FULL_SECONDS if full else max(_MIN_SECONDS, seconds + _SILENCE_SECONDS)
-        columns = round(padded * _COLUMNS_PER_SECOND / 2) * 2
+        seconds, frames = len(samples) / RATE, len(samples) // HOP
+        columns = min(FULL_COLUMNS, max(_FEWEST_COLUMNS, frames + _SILENT_COLUMNS))
+        columns += -columns % COLUMN_STEP
         mel = self._mel(samples * gain_for(float(np.abs(samples).max())), columns)
         english = language == "en"
         before = [*self._terms, *(self._example if english else ()), *known.context]
@@ -93,9 +82,7 @@ class Recognizer:
         rate = _ENGLISH_TOKENS_PER_SECOND if english else _OTHER_TOKENS_PER_SECOND
         limit = min(_POSITIONS - len(prompt), len(known.forced) + 32 + round(rate * seconds))
         guess = known.guess[: max(0, limit - len(known.forced))]
-        return Request(
-            mel, len(samples) // HOP, prompt, limit, known.forced, guess, known.hurried, not full
-        )
+        return Request(mel, frames, prompt, limit, known.forced, guess, known.hurried)
 
 
 def _without_loop(decoded: Decoded, forced: int) -> Decoded:
