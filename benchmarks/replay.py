@@ -37,10 +37,11 @@ def remembered(folder: Path | None, key: object, compute: Callable[[], Result]) 
 
 
 class _RememberingEngine:
-    batch_size = workers = 1
+    workers = 1
 
     def __init__(self, engine: Engine, folder: Path | None) -> None:
         self._engine, self._folder = engine, folder
+        self.batch_size = engine.batch_size
 
     def decode(self, requests: Sequence[Request]) -> list[Decoded]:
         key = [

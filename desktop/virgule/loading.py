@@ -43,8 +43,10 @@ def choose_model(settings: Settings) -> str:
     return f"{size}.en" if settings.language in (AUTO, "en") else size
 
 
-def load_models(settings: Settings, progress: Progress, notify: Notify, threads: int = 0) -> Models:
-    """`threads` limits the CPU's; zero means one for each core."""
+def load_models(
+    settings: Settings, progress: Progress, notify: Notify, threads: int = 0, live: bool = True
+) -> Models:
+    """`threads` limits the CPU's; zero means one for each core. Files alone need not be `live`."""
     told: list[str] = []
 
     def notify_once(message: str) -> None:  # both models meet the same broken GPU
@@ -67,7 +69,7 @@ def load_models(settings: Settings, progress: Progress, notify: Notify, threads:
 
         def make_cpu() -> Engine:
             graphs = find_graphs(folder, progress)
-            return CpuEngine(folder, graphs, lexicon, threads or cores())
+            return CpuEngine(folder, graphs, lexicon, threads or cores(), live)
 
         engine = Fallback(make_gpu if wants_gpu(settings.device) else None, make_cpu, notify_once)
         return Models(Recognizer(folder, lexicon, engine), punctuator.result(), language)

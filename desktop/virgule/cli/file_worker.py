@@ -54,7 +54,7 @@ class FileWorker:
     @cached_property
     def _models(self) -> Models:
         try:
-            return load_models(self._settings, self._progress, tell)
+            return load_models(self._settings, self._progress, tell, live=False)
         except VirguleError as error:  # it would be the same for every file
             tell(str(error))
             raise typer.Exit(1) from error

@@ -50,6 +50,8 @@ class Engine(Protocol):
     workers: int
     """How many such calls are best run at once."""
 
-    def decode(self, requests: Sequence[Request]) -> list[Decoded]: ...
+    def decode(self, requests: Sequence[Request]) -> list[Decoded]:
+        """Several requests must have one prompt, and nothing forced or guessed."""
+        ...
 
     def detect_language(self, mel: Floats) -> dict[str, float]: ...

@@ -107,17 +107,17 @@ class Graph:
         return self.add_linear(states, self.op("Gelu", *wide), f"{layer}/ffn/linear_1", True)
 
     def by_head(self, states: str, keys: bool = False) -> str:
-        """Rows × width → heads × rows × head width; keys come transposed, ready to multiply."""
-        split = self.op("Reshape", states, [0, self.heads, -1])
-        return self.op("Transpose", split, perm=[1, 2, 0] if keys else [1, 0, 2])
+        """Texts × heads × rows × head width; keys come transposed, ready to multiply."""
+        split = self.op("Reshape", states, [0, 0, self.heads, -1])
+        return self.op("Transpose", split, perm=[0, 2, 3, 1] if keys else [0, 2, 1, 3])
 
     def attend(self, query: str, keys: str, values: str, mask: str = "") -> tuple[str, str]:
         # Scaled any later, it would be fused into the product, which then loses its fast path.
         scaled = self.op("Mul", query, np.float32(HEAD_WIDTH**-0.5))
         scores = self.op("MatMul", self.by_head(scaled), keys)
         attention = self.op("Softmax", self.op("Add", scores, mask) if mask else scores)
-        mixed = self.op("Transpose", self.op("MatMul", attention, values), perm=[1, 0, 2])
-        return self.op("Reshape", mixed, [-1, self.width]), attention
+        mixed = self.op("Transpose", self.op("MatMul", attention, values), perm=[0, 2, 1, 3])
+        return self.op("Reshape", mixed, [0, 0, self.width]), attention
 
     def save(self, folder: Path) -> None:
         inputs, outputs = (

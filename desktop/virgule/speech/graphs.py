@@ -1,8 +1,8 @@
 """Writes a Whisper checkpoint as two int8 ONNX graphs, for `cpu_engine`.
 
 encoder.onnx: mel (1 × bands × frames) → audio_keys_N, audio_values_N for each decoder layer.
-decoder.onnx: embedded tokens, those keys and values, and the keys_N and values_N of earlier
-tokens → logits, the alignment heads' attention, and the longer keys and values.
+decoder.onnx: for each of several texts, embedded tokens, those keys and values, and the keys_N and
+values_N of earlier tokens → logits, the alignment heads' attention, and the longer keys and values.
 
 Whisper learnt from input padded to 30 s, and leans on that padding: without it, it mishears and
 repeats itself. But the padding's keys and values hardly depend on the speech before it. So they
@@ -67,7 +67,7 @@ def _encoder(g: Graph, padding: dict[str, Floats] | None) -> Graph:
         states = g.op("Gelu", g.op("Conv", states, kernel, bias, pads=[1, 1], strides=[stride]))
     length = g.op("Shape", states, start=2)
     positions = g.checkpoint.floats("encoder/position_encodings/encodings")
-    states = g.op("Transpose", g.op("Squeeze", states, [0]))
+    states = g.op("Transpose", states, perm=[0, 2, 1])
     states = g.op("Add", states, g.op("Slice", positions, [0], length))
     covered = g.op("Div", length, [_POOLED])
 
@@ -75,7 +75,9 @@ def _encoder(g: Graph, padding: dict[str, Floats] | None) -> Graph:
         if padding is None:
             g.output(name, rows)
             return rows
-        return g.op("Concat", rows, g.op("Slice", padding[name], covered, [FULL_COLUMNS]), axis=0)
+        return g.op(
+            "Concat", rows, g.op("Slice", padding[name][None], covered, [FULL_COLUMNS], [1]), axis=1
+        )
 
     for layer in g.layers("encoder"):
         name = f"{layer}/self_attention"
@@ -83,11 +85,10 @@ def _encoder(g: Graph, padding: dict[str, Floats] | None) -> Graph:
         layers = [g.widened(to_query, 1), g.widened(to_keys, 0), to_values]
         query, keys, values = g.linear(g.norm(states, name), layers)
         parts = query, padded(keys, f"{layer}/keys"), padded(values, f"{layer}/values")
-        batched = [g.op("Unsqueeze", part, [0]) for part in parts]
         mixed = g.op(
-            "MultiHeadAttention", *batched, num_heads=g.heads, scale=HEAD_WIDTH**-0.5, domain=ORT
+            "MultiHeadAttention", *parts, num_heads=g.heads, scale=HEAD_WIDTH**-0.5, domain=ORT
         )
-        states = g.add_linear(states, g.op("Squeeze", mixed, [0]), f"{name}/linear_1")
+        states = g.add_linear(states, mixed, f"{name}/linear_1")
         states = g.feed_forward(states, layer)
     states = g.norm(states, "encoder")
     for index, layer in enumerate(g.layers("decoder")):
@@ -106,19 +107,20 @@ def _decoder(g: Graph, alignment_heads: list[list[int]]) -> Graph:
     for index, layer in enumerate(g.layers("decoder")):
         name = f"{layer}/self_attention"
         query, keys, values = g.linear(g.norm(states, name), g.layer(f"{name}/linear_0", 3))
-        keys = g.op("Concat", g.input(f"keys_{index}"), g.by_head(keys, keys=True), axis=2)
-        values = g.op("Concat", g.input(f"values_{index}"), g.by_head(values), axis=1)
+        keys = g.op("Concat", g.input(f"keys_{index}"), g.by_head(keys, keys=True), axis=3)
+        values = g.op("Concat", g.input(f"values_{index}"), g.by_head(values), axis=2)
         g.output(f"next_keys_{index}", keys)
         g.output(f"next_values_{index}", values)
         mixed, _ = g.attend(query, keys, values, mask)
         states = g.add_linear(states, mixed, f"{name}/linear_1")
         name = f"{layer}/attention"
-        (query,) = g.linear(g.norm(states, name), [g.widened(*g.layer(f"{name}/linear_0"), 1)])
+        (to_query,) = g.layer(f"{name}/linear_0")
+        (query,) = g.linear(g.norm(states, name), [g.widened(to_query, 1)])
         audio = g.input(f"audio_keys_{index}"), g.input(f"audio_values_{index}")
         mixed, attention = g.attend(query, *audio)
         states = g.feed_forward(g.add_linear(states, mixed, f"{name}/linear_2"), layer)
         if heads := [head for place, head in alignment_heads if place == index]:
-            alignment.append(g.op("Gather", attention, heads))
+            alignment.append(g.op("Gather", attention, heads, axis=1))
     g.output("logits", *g.linear(g.norm(states, "decoder"), g.layer("decoder/projection")))
-    g.output("attention", g.op("Concat", *alignment, axis=0))
+    g.output("attention", g.op("Concat", *alignment, axis=1))
     return g

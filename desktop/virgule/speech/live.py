@@ -72,7 +72,9 @@ class LiveRecognizer:
             return self._revise(pausing)
         return None
 
-    def finish(self) -> Revision | None:
+    def finish(self, samples: Samples | None = None) -> Revision | None:
+        if samples is not None:
+            self._add(self._gate.feed(samples))
         self._add(self._gate.finish())
         return None if self._paused else self._revise(pausing=True)
 

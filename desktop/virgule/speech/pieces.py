@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 
 import numpy as np
 
@@ -61,14 +61,21 @@ def hear_pieces(
     pool = ThreadPoolExecutor(engine.workers)
     running: deque[Future[list[HeardWord]]] = deque()
     try:
-        while batch := list(islice(pieces, engine.batch_size)):
+        for batch in _batches(pieces, engine.workers, engine.batch_size):
             running.append(pool.submit(hear, batch, alone))
-            while running and (running[0].done() or len(running) > engine.workers + 1):
+            while running and (running[0].done() or len(running) > engine.workers):
                 yield from running.popleft().result()
         while running:
             yield from running.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _batches(pieces: Iterator[Clip], workers: int, most: int) -> Iterator[list[Clip]]:
+    """A recording's last pieces are shared out, so that no worker is left idle."""
+    while round_ := list(islice(pieces, workers * most)):
+        edges = np.linspace(0, len(round_), min(workers, len(round_)) + 1).astype(int)
+        yield from (round_[start:end] for start, end in pairwise(edges))
 
 
 def _complete(recognizer: Recognizer, clip: Clip, heard: list[Heard], language: str) -> list[Heard]:

@@ -20,6 +20,7 @@ from support.sound import (
 from virgule.audio import RATE
 from virgule.errors import VirguleError
 from virgule.speech.cuda_engine import CudaEngine
+from virgule.speech.engine import Request
 from virgule.speech.live import LiveRecognizer
 from virgule.speech.mel import Mel
 from virgule.speech.models import stored_folder
@@ -135,6 +136,20 @@ def test_the_gpu_engine_hears_the_same_when_run_on_the_cpu(models, speech, live)
     text = as_live(swapped, speech, step=2) if live else as_file(swapped, np.tile(speech, 2))
     assert errors(text, SAMPLE_TEXT * (1 if live else 2)) <= 5
     assert "tickets? If" in text
+
+
+def test_short_input_and_pairs_are_heard_as_the_full_thirty_seconds(models, speech, question):
+    lexicon, engine = models.recognizer.lexicon, models.recognizer.engine.current
+
+    def request(samples, columns):
+        return Request(Mel(80)(samples, columns), len(samples) // 160, lexicon.prompt("en"), 60)
+
+    clips = {320: question, 700: speech[: 6 * RATE]}
+    together = engine.decode([request(samples, columns) for columns, samples in clips.items()])
+    for samples, short in zip(clips.values(), together, strict=True):
+        (full,) = engine.decode([request(samples, 3000)])
+        assert short.tokens == full.tokens
+        assert np.median(np.abs(short.seconds - full.seconds)) < 0.05
 
 
 def test_our_spectrogram_is_faster_whispers(speech):
