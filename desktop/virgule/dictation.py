@@ -43,8 +43,9 @@ class Dictation:
             composer.settle(finished=False)
         return composer.take_change()
 
-    def finish(self) -> Change | None:
-        if not (composer := self._revise(self._live.finish())):
+    def finish(self, samples: Samples | None = None) -> Change | None:
+        """Takes the last of the sound, if there is any, and makes all the text final."""
+        if not (composer := self._revise(self._live.finish(samples))):
             return None
         composer.flush()
         return composer.take_change()

@@ -46,6 +46,10 @@ class Journal:
             self._folder = None
             self._give_up(error)
 
+    @property
+    def is_whole(self) -> bool:
+        return not self._failed
+
     def add_sound(self, samples: Samples) -> None:
         self._append(_SOUND, (samples.clip(-1, 1) * _FULL_SCALE).astype(_SAMPLE).tobytes())
 

@@ -60,8 +60,10 @@ class Take:
         slow_steps = 0
         while not self._finished:
             samples = self.source.take(MAX_FEED_SECONDS)
-            began = time.monotonic()
-            change = dictation.finish() if samples is None else dictation.feed(samples)
+            began, last = time.monotonic(), self.source.is_drained
+            change = (
+                dictation.finish(samples) if last or samples is None else dictation.feed(samples)
+            )
             if composer := dictation.composer:
                 self.text = composer.text
                 if composer.stop_requested:
@@ -70,7 +72,7 @@ class Take:
                     self._journal.add_text(change, composer.final_until)
             if change:
                 yield change
-            self._finished = samples is None
+            self._finished = last
             # Resting as long as a pass took leaves half the processor to the user's other work.
             busy = time.monotonic() - began
             self.source.rest(
@@ -94,6 +96,7 @@ class Take:
             if self._settings.keep_audio and self.text.strip():
                 self.kept_audio = self._journal.save_sound()
         except VirguleError as error:
-            self._notify(f"{error}. The dictation can still be recovered.")
+            fate = "can still be recovered" if self._journal.is_whole else "was not kept"
+            self._notify(f"{error}. The dictation {fate}.")
             return False
         return True

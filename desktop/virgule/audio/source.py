@@ -36,6 +36,12 @@ class Source:
         with self._changed:
             return sum(map(len, self._held)) / RATE
 
+    @property
+    def is_drained(self) -> bool:
+        """It has ended, and all its sound has been taken."""
+        with self._changed:
+            return self._ended and not self._held
+
     def start(self) -> None:
         threading.Thread(target=self._pump, name="capture", daemon=True).start()
 
@@ -48,9 +54,12 @@ class Source:
         self._stopping.wait(seconds)
 
     def take(self, most_seconds: float) -> Samples | None:
-        """Waits for sound and gives all that there is, up to a limit. None is the end."""
+        """Waits for sound and gives all that there is, up to a limit. None is the end.
+
+        Once stopping, it waits for the rest, so that one pass can finish the text.
+        """
         with self._changed:
-            while not (self._held or self._ended):
+            while not (self._ended or (self._held and not self._stopping.is_set())):
                 self._changed.wait(0.2)  # with no timeout, Windows would not see Ctrl-C
             blocks: list[Samples] = []
             room = most_seconds * RATE
