@@ -16,6 +16,8 @@ CENTRE = WINDOW // 2
 _MARK_SETTLES = (2.0, 0.99, 0.95, 0.9, 0.85, 0.8)
 # A recognizer has heard what follows, so more words in view change less.
 _HEARD_MARK_SETTLES = (2.0, 0.9, 0.8, 0.7, 0.6)
+# A mark that is written need not wait for the next word's spelling, only for its presence.
+_MARK_SETTLES_BEFORE_DRAFTS = (2.0, 2.0, 0.9, 0.8)
 _CASE_SETTLES = (0.9, 0.8, 0.7, 0.6)
 _BREATH_SECONDS = 0.2
 _CLEARLY_FINISHED = 0.5
@@ -99,6 +101,8 @@ class RollingBuffer:
                 settles = _HEARD_MARK_SETTLES if isinstance(word, HeardWord) else _MARK_SETTLES
                 closed = following.is_attached or word.ending != Ending.NONE
                 ready = due or closed or chance >= _needed(settles, ahead)
+            elif following and following.token.key and mark and not closing:
+                ready = chance >= _needed(_MARK_SETTLES_BEFORE_DRAFTS, ahead)
             else:
                 ended = mark.ends_sentence and chance > _CLEARLY_FINISHED
                 ready = closing or (finished and ended and following is None)

@@ -18,12 +18,14 @@ _STEP = frames_in(0.28)
 _PAUSED = frames_in(0.2)  # since the gate last let a frame through
 _LANGUAGE_FRAMES = frames_in(2.5)
 _TRIM_AT, _KEEP_MOST, _KEEP_LEAST = frames_in(8), frames_in(6), frames_in(3.5)
-# Seconds of sound after a word before it is firm: if two passes agree on it, and in any case.
-_AGREED_AFTER, _FIRM_AFTER = 0.6, 2.5
+# Seconds of sound after a word before it is firm: if two passes agree on it, if they do but
+# Whisper is not sure of it, and in any case.
+_AGREED_AFTER, _DOUBTED_AFTER, _FIRM_AFTER = 0.6, 1.6, 2.5
+_SURE = 0.75
 _MAX_SHIFT = 0.4  # seconds
 _CONTEXT_TOKENS = 16  # with none, Whisper stalls at cuts; with more, it drifts out of using marks
 _STALLED, _STALLED_AT_PAUSE = frames_in(1.0), frames_in(0.3)  # of voice with no word for it
-_JUDGED_WORDS = 15
+_JUDGED_WORDS = 10
 _WORTH_SHOWING = 0.3  # the confidence needed by a word that may be only half spoken
 
 
@@ -49,13 +51,8 @@ class LiveRecognizer:
         self._firm = 0
         self._first = 0
         self._paused = True
-        self._left_out = False
+        self.sounds_foreign = False
         self._recent: deque[HeardWord] = deque(maxlen=_JUDGED_WORDS)
-
-    @property
-    def sounds_foreign(self) -> bool:
-        judged = len(self._recent) == _JUDGED_WORDS and not self._recognizer.lexicon.multilingual
-        return self._left_out or (judged and sounds_foreign(self._recent))
 
     @property
     def silence(self) -> float:
@@ -117,7 +114,15 @@ class LiveRecognizer:
             words[-1] = replace(words[-1], pause=max(0.0, end - words[-1].end))
         revision = Revision(first, words, len(before) + self._firm, pausing)
         self._trim()
+        if self._has_turned_foreign():  # heard afresh, what follows is held and judged
+            self._drop(self._firm, self._frame_at(self._recent[-1].end))
+            self._context, self.sounds_foreign = [], True
+            self._recent.clear()
         return revision
+
+    def _has_turned_foreign(self) -> bool:
+        judged = len(self._recent) == _JUDGED_WORDS and not self._recognizer.lexicon.multilingual
+        return judged and sounds_foreign(self._recent)
 
     def _hear(self) -> None:
         if self.language is None:
@@ -142,7 +147,10 @@ class LiveRecognizer:
             word = self._words[index].word
             agreed &= index < len(before) and before[index].word.token.key == word.token.key
             after = (len(self._clip) - self._frame_at(word.end)) * FRAME_SECONDS
-            if after < (_AGREED_AFTER if agreed else _FIRM_AFTER):
+            doubtful = word.confidence < _SURE
+            if after < (
+                _FIRM_AFTER if not agreed else _DOUBTED_AFTER if doubtful else _AGREED_AFTER
+            ):
                 break
             self._firm = index + 1
 
@@ -153,8 +161,8 @@ class LiveRecognizer:
         return is_guesswork([item.word for item in self._words])
 
     def _judge_held(self) -> None:
-        if self._left_out or sounds_foreign([item.word for item in self._words]):
-            self._words, self._left_out = [], True
+        if self.sounds_foreign or sounds_foreign([item.word for item in self._words]):
+            self._words, self.sounds_foreign = [], True
             self.forget()
         else:
             self._firm = len(self._words) - 1

@@ -26,6 +26,10 @@ from virgule.speech.mel import Mel
 from virgule.speech.models import stored_folder
 from virgule.transcription import FileJob, transcribe
 
+GERMAN = (
+    "Gestern sind wir mit dem Zug nach München gefahren, weil meine Schwester dort wohnt. "
+    "Am Abend haben wir zusammen gekocht und lange über unsere Kindheit gesprochen. "
+)
 BOTH = pytest.mark.parametrize("path", [as_file, as_live])
 
 
@@ -159,13 +163,17 @@ def test_our_spectrogram_is_faster_whispers(speech):
 
 @needs("espeak-ng")
 def test_another_language_gets_advice_instead_of_invented_english(models, tmp_path):
-    text = (
-        "Gestern sind wir mit dem Zug nach München gefahren, weil meine Schwester dort wohnt. "
-        "Am Abend haben wir zusammen gekocht und lange über unsere Kindheit gesprochen."
-    )
     with pytest.raises(VirguleError, match=r"a\.wav: this does not sound like English.*--model"):
-        list(FileJob(espeak(tmp_path / "a.wav", text, "de")).words(models, ()))
+        list(FileJob(espeak(tmp_path / "a.wav", GERMAN, "de")).words(models, ()))
     live = LiveRecognizer(models.recognizer, "en")
     revisions = [*map(live.feed, blocks(read(tmp_path / "a.wav"))), live.finish()]
     assert live.sounds_foreign
     assert not any(revision.firm for revision in revisions if revision)
+
+
+@needs("espeak-ng")
+def test_another_language_after_english_is_soon_left_out(models, tmp_path, question):
+    german = read(espeak(tmp_path / "a.wav", GERMAN * 3, "de"))
+    heard = words(as_live(models, np.concatenate([question, silence(0.8), german]), step=1))
+    assert heard[:7] == words("Did you remember to print the tickets?")
+    assert len(heard) < 7 + len(GERMAN.split())
