@@ -20,6 +20,7 @@ class Settings:
     language: str = AUTO
     """A code such as "de". With "auto": English, unless the model is multilingual."""
     device: Literal["auto", "cpu", "cuda"] = "auto"
+    punctuator: Literal["main", "light"] = "main"
     style: str = AUTO
     microphone: str = ""
     """Empty for the system's default."""
@@ -46,11 +47,15 @@ def settings_path() -> Path:
 
 
 def load_settings() -> Settings:
-    stored = _read_document().unwrap()
+    stored = {key.lower(): value for key, value in _read_document().unwrap().items()}
     values = {}
     for field in fields(Settings):
         if field.name in stored:
-            if not _fits(value := stored[field.name], field.type):
+            value = stored[field.name]
+            is_choice = get_origin(field.type) is Literal or field.default == AUTO
+            if is_choice and isinstance(value, str) and not _is_folder(field.name, value):
+                value = value.lower()
+            if not _fits(value, field.type):
                 raise VirguleError(f"{settings_path()}: {value!r} is not a valid {field.name}")
             values[field.name] = _frozen(value)
     return Settings(**values)
@@ -69,9 +74,10 @@ def save_settings(settings: Settings) -> None:
         raise failure(path, error) from error
     document = _read_document()
     defaults = asdict(Settings())
+    keys = {key.lower(): key for key in document}
     for name, value in asdict(settings).items():
-        if name in document or value != defaults[name]:
-            document[name] = value
+        if name in keys or value != defaults[name]:
+            document[keys.get(name, name)] = value
     write_atomically(path, tomlkit.dumps(document))
 
 
@@ -81,6 +87,10 @@ def _read_document() -> tomlkit.TOMLDocument:
         return tomlkit.parse(read_text(path) if path.exists() else "")
     except TOMLKitError as error:
         raise VirguleError(f"{path}: damaged settings ({error})") from error
+
+
+def _is_folder(name: str, value: str) -> bool:
+    return name == "model" and ("/" in value or "\\" in value or Path(value).is_dir())
 
 
 def _frozen(value: Any) -> Any:

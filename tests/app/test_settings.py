@@ -72,3 +72,12 @@ def test_the_menu_entry_and_starting_at_login(tmp_path, monkeypatch):
     assert "--hidden" in (tmp_path / "autostart/virgule.desktop").read_text()
     set_start_at_login(False)
     assert not list((tmp_path / "autostart").iterdir())
+
+
+def test_settings_in_capitals_are_read_and_kept_up_to_date(home):
+    path = home / "settings.toml"
+    path.write_text('MODEL = "SMALL.EN"\nTHEME = "DARK"\nVOCABULARY = ["NASA"]\n')
+    assert load_settings() == Settings(model="small.en", theme="dark", vocabulary=("NASA",))
+    save_settings(mine := Settings(model="~/Models/Mine"))
+    assert load_settings() == mine
+    assert path.read_text().lower().count("model =") == 1
