@@ -2,24 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 
-import jiwer
 from rapidfuzz.distance import Levenshtein
-from whisper_normalizer.english import EnglishTextNormalizer
 
 from benchmarks.references import Reference
 from punct_core.labels import Case, Mark
+from punct_training import metrics
 from punct_training.labelling import label_text
 from punct_training.metrics import f1
 
 Transcripts = Mapping[Reference, str]
 Pair = tuple[int | None, int | None]
 
-_normalise = EnglishTextNormalizer()
-
 
 def word_error_rate(transcripts: Transcripts) -> float:
-    truth = [_normalise(reference.text) for reference in transcripts]
-    return 100 * jiwer.wer(truth, [_normalise(text) for text in transcripts.values()])
+    truth = [reference.text for reference in transcripts]
+    return metrics.word_error_rate(truth, transcripts.values())
 
 
 def align(truth: Sequence[str], heard: Sequence[str]) -> list[Pair]:

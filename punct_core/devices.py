@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Generic, Literal, TypeVar
 
 from punct_core.runtime import Runtime
+from punct_core.weights import TRANSFORMER, Config
 
 Device = Literal["auto", "cpu", "cuda"]
 Part = TypeVar("Part")
@@ -68,6 +69,10 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def default_threads() -> int:
+    return min(cores(), _MAX_THREADS)
+
+
 def has_cuda() -> bool:
     """Asks the driver, which is much quicker than importing torch to ask it."""
     try:
@@ -95,9 +100,11 @@ def open_runtime(
     def make_cpu() -> Runtime:
         from punct_core.cpu_runtime import CpuRuntime
 
-        return CpuRuntime(folder, threads or min(cores(), _MAX_THREADS))
+        return CpuRuntime(folder, threads or default_threads())
 
     if device not in ("auto", "cpu", "cuda"):
         raise ValueError(f"unknown device {device!r}; choose auto, cpu or cuda")
+    if Config.read(folder).architecture != TRANSFORMER:  # too small to gain from a GPU
+        device = "cpu"
     found = device == "auto" and importlib.util.find_spec("torch") is not None and has_cuda()
     return Fallback(make_gpu if found or device == "cuda" else None, make_cpu, notify)

@@ -1,16 +1,19 @@
 """The punctuation network: a BERT-style encoder with side inputs and three heads."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from punct_core.labels import OUTPUTS, Mark
 from punct_core.weights import Config, read_floats
 
 HEAD_WIDTH = 100
 DROPOUT = 0.1
+
+Module = TypeVar("Module", bound=nn.Module)
 
 
 class Block(nn.Module):
@@ -40,7 +43,7 @@ class Network(nn.Module):
         self.config = config
         self.words = nn.Embedding(config.vocabulary, config.width)
         self.positions = nn.Embedding(config.positions, config.width)
-        self.hints = nn.Embedding(len(Mark) + 1, config.width)
+        self.hints = nn.Embedding(config.hints, config.width)
         self.domains = nn.Embedding(len(config.domains) + 1, config.width)
         self.input_norm = nn.LayerNorm(config.width, config.norm_epsilon)
         self.dropout = nn.Dropout(DROPOUT)
@@ -51,7 +54,7 @@ class Network(nn.Module):
             nn.ReLU(),
             nn.Linear(config.width, HEAD_WIDTH),
             nn.ReLU(),
-            nn.Linear(HEAD_WIDTH, OUTPUTS),
+            nn.Linear(HEAD_WIDTH, config.outputs),
         )
         self.domain_head = nn.Linear(config.width, len(config.domains))
         # At zero, the side inputs leave the pretrained encoder as it was.
@@ -74,10 +77,14 @@ class Network(nn.Module):
             states = block(states, mask)
         return self.word_head(states), self.domain_head(states[:, 0])
 
-    @classmethod
-    def load(cls, folder: Path) -> "Network":
-        with torch.device("meta"):
-            network = cls(Config.read(folder))
-        state = {name: torch.from_numpy(a).float() for name, a in read_floats(folder).items()}
-        network.load_state_dict(state, assign=True)
-        return network.eval()
+
+def load_network(folder: Path, make: Callable[[Config], Module]) -> Module:
+    with torch.device("meta"):
+        network = make(Config.read(folder))
+    return load_state(network, folder)
+
+
+def load_state(network: Module, folder: Path) -> Module:
+    state = {name: torch.from_numpy(a).float() for name, a in read_floats(folder).items()}
+    network.load_state_dict(state, assign=True)
+    return network.eval()

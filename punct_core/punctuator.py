@@ -4,7 +4,6 @@ import json
 import logging
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from importlib.resources import files
 from math import exp
 from os import PathLike
 from pathlib import Path
@@ -14,24 +13,22 @@ from punct_core.evidence import Habit
 from punct_core.labels import MARKS, Mark
 from punct_core.rolling import WINDOW, RollingBuffer
 from punct_core.scorer import AUTO_STYLE, Scorer, Scores, Window
+from punct_core.shipped import shipped
 from punct_core.weights import SPELLINGS
 from punct_core.words import Word, split_text
 from punct_core.writer import Writer
 
 _log = logging.getLogger("punct_core")
 MAX_CHARACTERS = 50_000_000
-
-
-def shipped_model() -> Path:
-    return Path(str(files("virgule_resources"))) / "punctuator"
+_SHIPPED: dict[object, str] = {"main": "punctuator", "light": "light"}
 
 
 class Punctuator:
     """Adds marks and capitals to English words. One instance may serve many threads.
 
-    `style` is "auto" or one of the model's domains. `model` is a folder written by
-    `virgule-train export`. `threads` limits the CPU's; zero means one for each core. `notify`
-    is told if the GPU fails and the work moves to the CPU.
+    `style` is "auto" or one of the model's domains. `model` is "main", "light" or a folder
+    written by `virgule-train export`. `threads` limits the CPU's; zero means one for each core.
+    `notify` is told if the GPU fails and the work moves to the CPU.
     """
 
     def __init__(
@@ -43,7 +40,8 @@ class Punctuator:
         threads: int = 0,
         notify: Callable[[str], None] = _log.warning,
     ) -> None:
-        folder = shipped_model() if model is None else Path(model)
+        model = model or "main"
+        folder = shipped(_SHIPPED[model]) if model in _SHIPPED else Path(model)
         self.scorer = Scorer(folder, open_runtime(folder, device, threads, notify), style)
         self._spellings = json.loads((folder / SPELLINGS).read_bytes())
 

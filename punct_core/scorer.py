@@ -13,6 +13,7 @@ from punct_core.labels import HEADS, UNKNOWN, Mark, hint_id
 from punct_core.runtime import Encoded, Floats, Runtime
 from punct_core.vocabulary import Vocabulary
 from punct_core.weights import TOKENIZER, Config
+from punct_core.windows import overlapping
 from punct_core.words import Word
 
 Scores = list[float]
@@ -30,9 +31,9 @@ class Window(NamedTuple):
 class Scorer:
     def __init__(self, folder: Path, runtime: Fallback[Runtime], style: str = AUTO_STYLE) -> None:
         self.runtime = runtime
-        self._config = Config.read(folder)
+        self.config = Config.read(folder)
         self._vocabulary = Vocabulary(Tokenizer.from_file(str(folder / TOKENIZER)))
-        styles = (AUTO_STYLE, *self._config.domains)
+        styles = (AUTO_STYLE, *self.config.domains)
         if style not in styles:
             raise ValueError(f"unknown style {style!r}; choose one of {', '.join(styles)}")
         self._domain = styles.index(style)
@@ -49,29 +50,18 @@ class Scorer:
     def guess_style(self, window: Window) -> str:
         encoded, _ = self._encode(window)
         ((_, logits),) = self.runtime.call(lambda runtime: runtime.run([encoded], UNKNOWN))
-        return self._config.domains[logits.argmax()]
+        return self.config.domains[logits.argmax()]
 
     def score_stream(self, words: Iterable[Word]) -> Iterator[tuple[Sequence[Word], list[Scores]]]:
         """Runs of words with their scores, from the widest windows that the network takes."""
-        windows = self._wide_windows(words)
+        windows = (
+            (Window(held, None if kept.start else Mark.STOP), kept)
+            for held, kept in overlapping(words, self._size, self.config.positions, _MARGIN)
+        )
         while batch := list(islice(windows, self.runtime.current.batch_size)):
             scores = self.score([window for window, _ in batch])
             for (window, kept), rows in zip(batch, scores, strict=True):
                 yield window.words[kept], rows[kept]
-
-    def _wide_windows(self, words: Iterable[Word]) -> Iterator[tuple[Window, slice]]:
-        held: list[Word] = []
-        tokens, context = 0, 0
-        for word in words:
-            size = self._size(word)
-            if tokens + size >= self._config.positions:
-                yield Window(held, None if context else Mark.STOP), slice(context, -_MARGIN)
-                held, context = held[-2 * _MARGIN :], _MARGIN
-                tokens = sum(map(self._size, held))
-            held.append(word)
-            tokens += size
-        if held:
-            yield Window(held, None if context else Mark.STOP), slice(context, None)
 
     def _size(self, word: Word) -> int:
         return len(self._vocabulary.encode(word.token.key)) or 1

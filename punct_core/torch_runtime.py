@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from punct_core.network import Network
+from punct_core.network import Network, load_network
 from punct_core.runtime import Encoded, Floats
 
 _REPLAY_TOKENS = 64  # nearly every window of the rolling buffer is shorter
@@ -20,7 +20,8 @@ class TorchRuntime:
         self._device = torch.device(device)
         cuda = self._device.type == "cuda"
         self.batch_size = 128 if cuda else 8
-        self._network = Network.load(folder).to(self._device, torch.half if cuda else torch.float)
+        precision = torch.half if cuda else torch.float
+        self._network = load_network(folder, Network).to(self._device, precision)
         self._lock = threading.Lock()
         self._replay = self._record() if cuda else None
 

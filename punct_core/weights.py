@@ -9,6 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors.numpy import load_file
 
+from punct_core.labels import OUTPUTS, Mark
+
 CONFIG = "config.json"
 TOKENIZER = "tokenizer.json"
 WEIGHTS = "weights.safetensors"
@@ -17,6 +19,8 @@ GRAPH = "graph.onnx"
 
 SCALE = ".scale"  # a packed matrix NAME has one scale per row in NAME.scale
 LEVELS = 31  # packed values lie in -31..31
+
+TRANSFORMER = "transformer"
 
 Arrays = dict[str, NDArray[Any]]
 
@@ -31,6 +35,10 @@ class Config:
     norm_epsilon: float
     domains: tuple[str, ...]
     positions: int = 256
+    hints: int = len(Mark) + 1
+    outputs: int = OUTPUTS
+    architecture: str = TRANSFORMER
+    """Or "lstm" or "rnn", whose `inner_width` is that of each direction's state."""
 
     @classmethod
     def read(cls, folder: Path) -> "Config":

@@ -9,8 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from punct_core import Punctuator, Update
-from punct_core.punctuator import MAX_CHARACTERS, shipped_model
+from punct_core.punctuator import MAX_CHARACTERS
 from punct_core.rolling import CENTRE
+from punct_core.shipped import shipped
 from punct_core.weights import pack, unpack
 from support.fakes import heard
 
@@ -35,6 +36,30 @@ TEXTS = st.lists(st.tuples(TOKENS | st.text(min_size=1, max_size=6), SPACES), ma
     lambda pairs: "".join(word + space for word, space in pairs)
 )
 BOTH = pytest.mark.parametrize("rolling", [False, True])
+
+
+def test_a_sure_mark_does_not_wait_for_the_next_words_to_be_firm(punctuator):
+    said = heard("We went home. | Then we had")
+    assert punctuator.rolling().revise(0, said, firm=3) == Update("We went home.", " Then we had")
+    assert punctuator.rolling().revise(0, said[:4], firm=3) == Update("We went home", ". Then")
+
+
+@pytest.fixture(scope="module")
+def light():
+    return Punctuator(model="light")
+
+
+@BOTH
+def test_the_light_punctuator_marks_plain_prose(light, rolling):
+    result = light.punctuate(PROSE, rolling=rolling)
+    assert result.startswith("We went to the market on Saturday and bought some bread. It was")
+    assert "home. Did you see John" in result
+
+
+@given(text=TEXTS)
+def test_the_light_punctuator_keeps_every_word(light, text):
+    long = f"{PROSE} " * 25 + text  # several windows, which run side by side
+    assert re.sub("[,.?]", "", light.punctuate(long).lower()) == re.sub("[,.?]", "", long.lower())
 
 
 @BOTH
@@ -162,7 +187,7 @@ def test_torch_and_the_int8_graph_agree(punctuator):
     from punct_core.torch_runtime import TorchRuntime
 
     reference = Punctuator(device="cpu")
-    reference.scorer.runtime.current = TorchRuntime(shipped_model(), "cpu")
+    reference.scorer.runtime.current = TorchRuntime(shipped("punctuator"), "cpu")
     text = " ".join([PROSE] * 12)
     pairs = zip(punctuator.punctuate(text).split(), reference.punctuate(text).split(), strict=True)
     assert np.mean([a == b for a, b in pairs]) > 0.97
@@ -184,6 +209,6 @@ def test_packing_loses_nothing(seed, rows, quarter):
 
 
 def test_the_shipped_weights_are_small_and_hold_no_pickle():
-    files = list(shipped_model().iterdir())
+    files = list(shipped("punctuator").iterdir())
     assert sum(file.stat().st_size for file in files) <= 50_000_000
     assert {file.suffix for file in files} <= {".json", ".safetensors", ".onnx", ".md"}

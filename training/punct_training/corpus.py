@@ -5,9 +5,11 @@ import lzma
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import TextIO
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +19,8 @@ from punct_training.labelling import IGNORE, Labelled, label_text
 
 _SUFFIXES = (".txt", ".jsonl", ".jsonl.xz")
 _WORDS_TO_JUDGE_COMMAS = 100
+_MIN_WORDS = 1000
+_SAMPLED_RUN = 250
 
 
 class CorpusError(ValueError):
@@ -41,10 +45,20 @@ class Corpus:
         for domain in range(len(self.domains)):
             places = np.flatnonzero(self.labels[:, 3] == domain)
             held[places[len(places) * 19 // 20 :]] = True
-        return (
-            replace(self, words=self.words[~held], labels=self.labels[~held]),
-            replace(self, words=self.words[held], labels=self.labels[held]),
-        )
+        return self._part(~held), self._part(held)
+
+    def only(self, domain: str) -> "Corpus":
+        if domain not in self.domains:
+            raise CorpusError(f"no domain {domain!r}; the text has {', '.join(self.domains)}")
+        return self._part(self.labels[:, 3] == self.domains.index(domain))
+
+    def sample(self, words: int) -> "Corpus":
+        """About that many words, in runs spread evenly over the text."""
+        runs = np.arange(len(self.words)) // _SAMPLED_RUN
+        return self._part(runs % max(1, len(self.words) // words) == 0)
+
+    def _part(self, chosen: NDArray[np.bool_]) -> "Corpus":
+        return replace(self, words=self.words[chosen], labels=self.labels[chosen])
 
 
 def find_files(folder: Path) -> dict[Path, str]:
@@ -60,17 +74,32 @@ def find_files(folder: Path) -> dict[Path, str]:
 
 
 def read_documents(path: Path) -> Iterator[str]:
+    if path.suffix.lower() == ".txt":
+        with _opened(path) as file:
+            yield _unwrap(file.read())
+    else:
+        yield from (text for (text,) in read_records(path, ("text",)))
+
+
+def read_records(path: Path, fields: tuple[str, ...]) -> Iterator[list[str]]:
+    """The named fields of each line of JSON."""
+    try:
+        with _opened(path) as file:
+            for record in (json.loads(line) for line in file if line.strip()):
+                yield [record[field] for field in fields]
+    except (json.JSONDecodeError, KeyError, TypeError) as error:
+        wanted = " and ".join(f'a "{field}"' for field in fields)
+        raise CorpusError(f"{path}: each line must be a JSON object with {wanted}") from error
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[TextIO]:
     opener = lzma.open if path.suffix.lower() == ".xz" else open
     try:
         with opener(path, "rt", encoding="utf-8-sig") as file:
-            if path.suffix.lower() == ".txt":
-                yield _unwrap(file.read())
-            else:
-                yield from (json.loads(line)["text"] for line in file if line.strip())
+            yield file
     except UnicodeDecodeError as error:
         raise CorpusError(f"{path}: not UTF-8 text; save it as UTF-8") from error
-    except (json.JSONDecodeError, KeyError, TypeError) as error:
-        raise CorpusError(f'{path}: each line must be a JSON object with a "text"') from error
     except (lzma.LZMAError, EOFError) as error:
         raise CorpusError(f"{path}: damaged archive ({error})") from error
 
@@ -99,6 +128,14 @@ def read_corpus(folder: Path, min_comma_rate: float = 0.0) -> Corpus:
         spellings.update(part.spellings)
     labels = np.concatenate([part.labels for part in parts])
     return Corpus(list(index), np.concatenate(words), labels, domains, spellings)
+
+
+def read_split(text: Path, dev: Path | None, min_comma_rate: float = 0.0) -> tuple[Corpus, Corpus]:
+    """Text to train on, and text to validate on."""
+    corpus = read_corpus(text, min_comma_rate)
+    if len(corpus.words) < _MIN_WORDS:
+        raise CorpusError(f"{text}: training needs at least {_MIN_WORDS} words")
+    return (corpus, read_corpus(dev)) if dev else corpus.hold_out()
 
 
 def _read_file(path: Path, domain: str, domains: tuple[str, ...], min_comma_rate: float) -> Corpus:

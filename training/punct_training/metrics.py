@@ -1,11 +1,20 @@
-"""Scores for marks and capitals."""
+"""Scores for words, marks and capitals."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
+import jiwer
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from whisper_normalizer.english import EnglishTextNormalizer
 
 from punct_core.labels import Mark
+
+normalise = EnglishTextNormalizer()
+
+
+def word_error_rate(truths: Iterable[str], guesses: Iterable[str]) -> float:
+    """In percent, pooled, after Whisper's English normaliser."""
+    return 100 * jiwer.wer(list(map(normalise, truths)), list(map(normalise, guesses)))
 
 
 def f1(truth: ArrayLike, guess: ArrayLike, classes: Sequence[int] = tuple(Mark)[1:]) -> float:

@@ -2,19 +2,19 @@
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
-from punct_core.network import Network
 from punct_core.weights import LEVELS, SCALE, Arrays, pack
 
-_MIN_PACKED_SIZE = 100_000
+_MIN_PACKED_SIZE = 90_000
 _CLIPS = (1.0, 0.95, 0.9, 0.85, 0.8, 0.75)
 
 
-def quantize(network: Network) -> Arrays:
+def quantize(network: nn.Module) -> Arrays:
     arrays: Arrays = {}
     for name, tensor in network.state_dict().items():
-        if tensor.ndim == 2 and tensor.numel() >= _MIN_PACKED_SIZE:
+        recurrent = "_ih_" in name or "_hh_" in name  # the runtime takes these only as a set
+        if tensor.ndim == 2 and (tensor.numel() >= _MIN_PACKED_SIZE or recurrent):
             scale = _row_scales(tensor)
             arrays[name] = pack(_round(tensor, scale).cpu().numpy().astype(np.int8))
             arrays[name + SCALE] = scale[:, 0].cpu().numpy()

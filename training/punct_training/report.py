@@ -10,11 +10,15 @@ _OURS, _OTHERS = "#2457c5", "#9aa0a9"
 
 
 def print_table(title: str, table: Table) -> None:
+    print(write_table(title, table), end="", flush=True)
+
+
+def write_table(title: str, table: Table) -> str:
     columns = list(dict.fromkeys(column for row in table.values() for column in row))
     rows = [[title, *columns], ["---", *["---:"] * len(columns)]]
     for name, row in table.items():
         rows.append([name, *(_number(row[column]) if column in row else "" for column in columns)])
-    print("\n".join(f"| {' | '.join(row)} |" for row in rows), end="\n\n", flush=True)
+    return "".join(f"| {' | '.join(row)} |\n" for row in rows) + "\n"
 
 
 def _number(value: float) -> str:
@@ -31,6 +35,19 @@ def plot_bars(panels: Table, path: Path) -> None:
         axes.bar_label(bars, map(_number, values.values()))
         axes.set(title=title, yticks=[])
         axes.spines[["left", "top", "right"]].set_visible(False)
+    figure.savefig(path, dpi=90)
+
+
+def plot_comparison(table: Table, path: Path) -> None:
+    """A panel for each column, with a bar for each row."""
+    columns = list(next(iter(table.values())))
+    figure = Figure((2.2 * len(columns) + 2, 2.8), layout="constrained")
+    for axes, column in zip(figure.subplots(1, len(columns), sharey=True), columns, strict=True):
+        values = [row[column] for row in table.values()]
+        axes.bar_label(axes.barh(list(table), values, color=_OURS), map(_number, values), padding=3)
+        axes.set(title=column, xticks=[], xlim=(0, 1.35 * max(values) or 1))
+        axes.yaxis.set_inverted(True)
+        axes.spines[["bottom", "top", "right"]].set_visible(False)
     figure.savefig(path, dpi=90)
 
 

@@ -7,7 +7,6 @@ import torch
 from torch import Tensor
 
 from punct_core.labels import HEADS, OUTPUTS, UNKNOWN
-from punct_core.network import Network
 from punct_core.vocabulary import MAX_PIECES, Vocabulary
 from punct_training.corpus import Corpus
 
@@ -57,7 +56,7 @@ class Stream:
         ids = torch.nn.functional.pad(self.ids[places].long(), (1, 0), value=self.start_id)
         return ids, torch.nn.functional.pad(self.word_ending_at[places], (1, 0), value=-1)
 
-    def taught_by(self, teacher: Network, view: "Stream") -> "Stream":
+    def taught_by(self, teacher: torch.nn.Module, view: "Stream") -> "Stream":
         """Adds the teacher's opinion of every word; `view` is the corpus in its own tokens."""
         device = self.ids.device
         stride = _TEACHER_WINDOW - 2 * _TEACHER_MARGIN

@@ -1,0 +1,29 @@
+"""Words whose loss would change what a text says."""
+
+from punct_core.labels import Case
+from punct_core.tokens import Token
+
+NUMBER_WORDS = frozenset(
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen"
+    " fourteen fifteen sixteen seventeen eighteen nineteen twenty thirty forty fifty"
+    " sixty seventy eighty ninety hundred thousand million billion trillion half dozen".split()
+)
+_NEGATIONS = frozenset(
+    "no not never none nor neither nobody nothing nowhere without cannot".split()
+)
+
+
+def is_number(key: str) -> bool:
+    return any(map(str.isdigit, key)) or key.split("-")[0] in NUMBER_WORDS
+
+
+def is_negation(key: str) -> bool:
+    return key in _NEGATIONS or key.endswith("n't")
+
+
+def is_vital(token: Token, opening: bool) -> bool:
+    """A number, a negation, an address, or what its capital shows to be a name."""
+    named = (
+        token.case > (Case.CAPITAL if opening else Case.LOWER) and token.key.split("'")[0] != "i"
+    )
+    return named or token.is_literal or is_number(token.key) or is_negation(token.key)
