@@ -44,6 +44,15 @@ def read_text(path: Path) -> str:
         raise failure(path, error) from error
 
 
+def check_writable(folder: Path) -> None:
+    """Makes the folder if need be. Long work asks first, so that its result is not lost."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise failure(folder, error) from error
+
+
 def write_atomically(path: Path, content: str | bytes, overwrite: bool = True) -> bool:
     """After any failure or crash, the file holds either all of its old content or all the new.
 

@@ -4,11 +4,11 @@ import plistlib
 import subprocess
 import sys
 from contextlib import suppress
-from importlib.resources import files
 from pathlib import Path
 
 import platformdirs
 
+from punct_core.shipped import shipped
 from virgule.files import failure, write_atomically
 
 _RUN_KEY = r"Software\Microsoft\Windows\CurrentVersion\Run"
@@ -17,7 +17,7 @@ _RUN_KEY = r"Software\Microsoft\Windows\CurrentVersion\Run"
 def install_menu_entry() -> Path:
     """For Linux desktops."""
     share = platformdirs.user_data_path()
-    icon = (files("virgule_resources") / "virgule.svg").read_bytes()
+    icon = shipped("virgule.svg").read_bytes()
     _write(share / "icons/hicolor/scalable/apps/virgule.svg", icon)
     _write(entry := share / "applications/virgule.desktop", _desktop_entry())
     return entry
@@ -56,7 +56,7 @@ def _desktop_entry(options: str = "") -> bytes:
     # The Desktop Entry format escapes twice: once within quotes, and once as a string value.
     program = "".join(f"\\{c}" if c in '"`$\\' else c for c in sys.executable)
     program = program.replace("\\", "\\\\").replace("%", "%%")
-    template = (files("virgule_resources") / "virgule.desktop").read_text(encoding="utf-8")
+    template = shipped("virgule.desktop").read_text(encoding="utf-8")
     return template.replace("Exec=virgule", f'Exec="{program}" -m virgule{options}').encode()
 
 

@@ -16,7 +16,11 @@ def load_punctuator(
 ) -> Punctuator:
     try:
         return Punctuator(
-            device=settings.device, style=settings.style, threads=threads, notify=notify
+            model=settings.punctuator,
+            device=settings.device,
+            style=settings.style,
+            threads=threads,
+            notify=notify,
         )
     except ValueError as error:
         raise VirguleError(str(error)) from error

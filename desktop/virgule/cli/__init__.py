@@ -13,13 +13,16 @@ from virgule.cli.desktop import install, toggle
 from virgule.cli.doctor import doctor
 from virgule.cli.history import history
 from virgule.cli.listen import listen
-from virgule.cli.punctuate import punctuate
 from virgule.cli.recover import recover
+from virgule.cli.text import punctuate, tidy
 from virgule.cli.transcribe import transcribe, watch
 from virgule.errors import VirguleError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (transcribe, watch, punctuate, listen, toggle, history, recover, doctor, install):
+for command in (
+    *(transcribe, watch, punctuate, tidy, listen),
+    *(toggle, history, recover, doctor, install),
+):
     app.command()(command)
 app.add_typer(models.app, name="models")
 

@@ -2,11 +2,11 @@
 
 import time
 from collections.abc import Callable
-from importlib.resources import files
-from pathlib import Path
+from functools import cache
 
 import typer
 
+from punct_core.shipped import shipped
 from virgule.errors import VirguleError
 from virgule.settings import Settings, load_settings
 
@@ -67,6 +67,7 @@ def _microphone(settings: Settings) -> str:
     return f"{settings.microphone or 'the default'} gives sound. Inputs: {names}"
 
 
+@cache
 def _hear_sample(settings: Settings) -> tuple[float, list[str]]:
     """How many times faster than real time the models are, and the notices that they gave."""
     from virgule.loading import load_models
@@ -74,7 +75,7 @@ def _hear_sample(settings: Settings) -> tuple[float, list[str]]:
 
     notices: list[str] = []
     models = load_models(settings, lambda *_: None, notices.append)
-    job, began = FileJob(Path(str(files("virgule_resources"))) / "sample.opus"), time.monotonic()
+    job, began = FileJob(shipped("sample.opus")), time.monotonic()
     if not list(job.words(models, ())):
         raise VirguleError("the model hears no words in the sample recording")
     return job.recording.duration / (time.monotonic() - began), notices

@@ -7,7 +7,16 @@ from typing import Annotated
 
 from typer import Option
 
-from virgule.cli.console import Device, Language, Model, ProgressLine, Style, settings_with, tell
+from virgule.cli.console import (
+    Device,
+    Language,
+    Model,
+    ProgressLine,
+    PunctuatorName,
+    Style,
+    settings_with,
+    tell,
+)
 from virgule.errors import VirguleError
 from virgule.take_options import Change, TakeOptions
 
@@ -23,6 +32,7 @@ def listen(
     language: Language = None,
     device: Device = None,
     style: Style = None,
+    punctuator: PunctuatorName = None,
 ) -> None:
     """Dictate without a window, until Ctrl-C or the words "stop dictation"."""
     import virgule.dictation  # noqa: F401 - so that no first words wait for it
@@ -34,7 +44,12 @@ def listen(
     from virgule.take import Take
 
     settings = settings_with(
-        model=model, language=language, device=device, style=style, microphone=microphone
+        model=model,
+        language=language,
+        device=device,
+        style=style,
+        punctuator=punctuator,
+        microphone=microphone,
     )
     source = PlayedFile(played, tell) if played else Microphone(settings.microphone, tell)
     progress = ProgressLine()

@@ -8,8 +8,9 @@ from typing import Annotated, Literal
 import typer
 from typer import Argument, Option
 
-from virgule.cli.console import Device, Language, Model, Style, settings_with, tell
+from virgule.cli.console import Device, Language, Model, PunctuatorName, Style, settings_with, tell
 from virgule.errors import VirguleError
+from virgule.files import check_writable
 from virgule.library.media import expand
 
 Format = Annotated[Literal["txt", "md", "docx", "srt", "vtt", "json"], Option()]
@@ -24,6 +25,7 @@ def transcribe(
     language: Language = None,
     device: Device = None,
     style: Style = None,
+    punctuator: PunctuatorName = None,
 ) -> None:
     """Turn recordings into punctuated text or subtitles. A bad file does not stop the others.
 
@@ -37,7 +39,13 @@ def transcribe(
         raise VirguleError(f"{paths[0]}: there are no recordings in this folder")
     alone = files == paths[:1] and not (format == "docx" and sys.stdout.isatty())
     printed = format if output_dir is None and (format == "txt" or alone) else None
-    worker = FileWorker(settings_with(model=model, language=language, device=device, style=style))
+    if output_dir:
+        check_writable(output_dir)
+    worker = FileWorker(
+        settings_with(
+            model=model, language=language, device=device, style=style, punctuator=punctuator
+        )
+    )
     for path, transcript in worker.transcribe(files, printed):
         if not printed:
             print(export_into(output_dir or path.parent, transcript, format), flush=True)
@@ -52,6 +60,7 @@ def watch(
     language: Language = None,
     device: Device = None,
     style: Style = None,
+    punctuator: PunctuatorName = None,
 ) -> None:
     """Transcribe each recording that is in a folder or arrives there, until Ctrl-C."""
     from virgule.cli.file_worker import FileWorker
@@ -60,7 +69,11 @@ def watch(
 
     if not folder.is_dir():
         raise VirguleError(f"{folder}: not a folder")
-    worker = FileWorker(settings_with(model=model, language=language, device=device, style=style))
+    worker = FileWorker(
+        settings_with(
+            model=model, language=language, device=device, style=style, punctuator=punctuator
+        )
+    )
     watcher = Watcher(folder, output_dir, format, Store())
     tell(f"Watching {folder}. Press Ctrl-C to stop.")
     while True:

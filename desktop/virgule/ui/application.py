@@ -3,13 +3,13 @@
 import os
 import signal
 import sys
-from importlib.resources import files
 from typing import NoReturn
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
+from punct_core.shipped import shipped
 from virgule.errors import VirguleError
 from virgule.settings import Settings, load_settings
 from virgule.ui.anywhere import Anywhere
@@ -23,7 +23,7 @@ _SIGNAL_POLL_MS = 300
 def make_window(application: QApplication) -> MainWindow:
     application.setApplicationName("Virgule")
     application.setDesktopFileName("virgule")
-    application.setWindowIcon(QIcon(str(files("virgule_resources") / "virgule.svg")))
+    application.setWindowIcon(QIcon(str(shipped("virgule.svg"))))
     application.setStyle("Fusion")
     try:
         settings, problem = load_settings(), ""

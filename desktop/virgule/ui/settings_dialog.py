@@ -36,6 +36,7 @@ _LANGUAGES = (
     "ar ca cs da de el en es fi fr he hi hu id it ja ko nl no pl pt ro ru sv th tr uk vi zh"
 )
 _DEVICES = {AUTO: "Automatic", "cpu": "Processor", "cuda": "NVIDIA graphics card"}
+_PUNCTUATORS = {"main": "Main: the most exact", "light": "Light: for slow machines and batteries"}
 _THEMES = {"system": "As the system", "light": "Light", "dark": "Dark"}
 
 
@@ -73,6 +74,7 @@ class SettingsDialog(QDialog):
         size = QSpinBox(minimum=8, maximum=48, value=self._settings.font_size, suffix=" pt")
         form.addRow("Speech model", self._with_folder_button(model, "Speech model", use_folder))
         form.addRow("&Language", self._choice("language", _language_labels()))
+        form.addRow("&Punctuator", self._choice("punctuator", _PUNCTUATORS))
         form.addRow("&Run on", self._choice("device", _DEVICES))
         form.addRow("&Theme", self._choice("theme", _THEMES))
         form.addRow("Text &size", self._field("font_size", size, size.value))

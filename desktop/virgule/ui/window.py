@@ -1,13 +1,13 @@
 """The main window: lays out the views, and joins them to the workers."""
 
 from dataclasses import replace
-from importlib.resources import files
 from pathlib import Path
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMessageBox, QTabWidget, QVBoxLayout, QWidget
 
+from punct_core.shipped import shipped
 from virgule.launchers import set_start_at_login
 from virgule.settings import Settings, save_settings
 from virgule.take_options import Change
@@ -21,6 +21,7 @@ from virgule.ui.library_view import LibraryView
 from virgule.ui.parts import Action
 from virgule.ui.queue_runner import QueueRunner
 from virgule.ui.queue_view import QueueView
+from virgule.ui.status import Status
 from virgule.ui.workers import ModelLoader
 
 _TAB_CHARACTERS = 28
@@ -49,9 +50,9 @@ class MainWindow(QMainWindow):
         self.header = Header(settings.microphone, self.dictator.peak)
         self.banner, self.offer, self.tabs = Banner(), Banner(), QTabWidget(documentMode=True)
         self.keeper = Keeper(self.page, self.offer, self.loader)
-        self._loading = ""
+        self._status = Status(self.loader, self.dictator, self.runner)
         self._kept_audio: Path | None = None
-        self._failed = self._has_dictated = self._quitting = False
+        self._quitting = False
         self._lay_out()
         self._add_menus()
         self._connect()
@@ -81,7 +82,7 @@ class MainWindow(QMainWindow):
         self.page.setFocus()
 
     def _add_menus(self) -> None:
-        sample = Path(str(files("virgule_resources"))) / "sample.opus"
+        sample = shipped("sample.opus")
         menus: dict[str, list[tuple[str, str, Action]]] = {
             "&File": [
                 ("Start or stop &dictation", RECORD_KEY, self.toggle_dictation),
@@ -140,7 +141,7 @@ class MainWindow(QMainWindow):
 
     def _begin_take(self) -> None:
         self._clear_error()
-        self._has_dictated = True
+        self._status.has_dictated = True
         if not self.dictator.typing:
             self.show_view(self.dictation)
             self.page.begin_take()
@@ -235,39 +236,21 @@ class MainWindow(QMainWindow):
             self.dictator.start(typing=False)
 
     def show_error(self, message: str) -> None:
-        self._failed = True
+        self._status.failed = True
         self.banner.show_message(message, error=True, choices={"Dismiss": self._clear_error})
         self._show_state()
 
     def _clear_error(self) -> None:
-        self._failed = False
+        self._status.failed = False
         self.banner.hide()
         self._show_state()
 
     def _show_loading(self, stage: str, done: float | None) -> None:
-        self._loading = stage if done is None else f"{stage}: {done:.0%}"
+        self._status.note_loading(stage, done)
         self._show_state()
 
     def _show_state(self) -> None:
-        self.header.show_state(*self._describe_state(), self.dictator.listening)
-
-    def _describe_state(self) -> tuple[str, str]:
-        loading = "" if self.loader.ready else self._loading or "Loading the speech model"
-        if self.dictator.listening:
-            kept = f"{loading}. Your words are kept"
-            return "Listening", kept if loading else f"{RECORD_KEY} to pause"
-        if self.dictator.busy:
-            return "Finishing", loading or "Settling the last words"
-        if self._failed:
-            return "Error", f"{RECORD_KEY} to try again"
-        if job := self.runner.current:
-            return "Transcribing", loading or job.path.name
-        if self.loader.busy:
-            return "Loading", f"{loading}. You can start dictating"
-        if self._has_dictated:
-            return "Paused", f"The microphone is off. {RECORD_KEY} to go on"
-        hotkey = self.loader.settings.hotkey
-        return "Ready", f"{RECORD_KEY} dictates here" + f", {hotkey} anywhere" * bool(hotkey)
+        self.header.show_state(*self._status.describe(), self.dictator.listening)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))

@@ -93,4 +93,4 @@ class ModelLoader(Worker):
 
 
 def _choice(settings: Settings) -> tuple[str, ...]:
-    return settings.model, settings.language, settings.device, settings.style
+    return settings.model, settings.language, settings.device, settings.punctuator, settings.style

@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import signal
 import subprocess
@@ -7,8 +8,11 @@ import sys
 import numpy as np
 import pytest
 
+from punct_core import Punctuator
 from support.desktop import VIRGULE, needs, running, speak, text_field, virgule, wait_for
 from support.sound import SAMPLE, errors, ffmpeg, noise, write
+from virgule.punctuation import load_punctuator
+from virgule.settings import load_settings
 
 BASE = ("--model", "base.en")
 pytestmark = pytest.mark.usefixtures("models")  # which downloads them
@@ -152,3 +156,33 @@ def test_models_lists_what_is_stored():
 def test_the_app_imports_no_torch():
     code = "import sys, virgule.cli.file_worker, virgule.dictation; print('torch' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
+
+
+def test_the_light_punctuator_is_chosen_by_option_or_in_the_settings(home):
+    text = "so the thing is we tried it twice it failed and nobody knows why did you see that"
+    wanted = Punctuator(model="light").punctuate(text) + "\n"
+    assert virgule("punctuate", "--punctuator", "light", input=text).stdout == wanted
+    (home / "settings.toml").write_text('punctuator = "light"')
+    assert load_punctuator(load_settings(), print).scorer.config.architecture == "lstm"
+
+
+def test_tidy_keeps_the_lines_of_a_file_as_windows_saves_it(tmp_path):
+    text = "on Monday, no, I mean Tuesday\r\n\r\nc u 2moro\r\nAll is well.\r\n"
+    (tmp_path / "a.txt").write_bytes(text.encode("utf-8-sig"))
+    result = virgule("tidy", tmp_path / "a.txt")
+    assert (result.stdout, result.stderr) == ("on Tuesday\n\nsee you tomorrow\nAll is well.\n", "")
+
+
+@needs("setpriv")
+def test_read_only_folders_get_a_true_message_and_lose_no_text(home, tmp_path, speech):
+    def run(*arguments):
+        # Permissions do not bind root, until it gives up the power to override them.
+        bound = ["setpriv", "--bounding-set", "-dac_override"] * (os.geteuid() == 0)
+        return subprocess.run([*bound, *VIRGULE, *arguments], capture_output=True, text=True)
+
+    home.chmod(0o555)
+    refused = run("transcribe", SAMPLE, "--output-dir", home, *BASE)
+    assert (refused.stderr, refused.returncode) == (f"virgule: {home}: Permission denied\n", 1)
+    heard = run("listen", "--from", write(tmp_path / "a.wav", speech[:24_000]), *BASE)
+    assert heard.stdout.startswith("Good morning")
+    assert heard.stderr.endswith("Permission denied. The dictation was not kept.\n")

@@ -17,6 +17,7 @@ from virgule.library.transcript import TimedWord, Transcript
 from virgule.settings import load_settings
 from virgule.take_options import Change
 from virgule.ui.settings_dialog import SettingsDialog
+from virgule.ui.tidy_dialog import TidyDialog
 
 LONG = 90_000  # milliseconds
 
@@ -255,3 +256,17 @@ def test_everything_that_takes_the_focus_has_a_name_for_screen_readers(window):
             name = QAccessible.queryAccessibleInterface(widget).text(QAccessible.Name)
             assert name or widget.inherits("QComboBox"), widget
     assert all(b.text() or b.accessibleName() for b in window.header.findChildren(QAbstractButton))
+
+
+def test_tidy_shows_its_changes_and_can_be_undone(window, qtbot):
+    rough = "<b>All</b> is well 😀\nc u 2moro <i>\nWe met on Monday, no, I mean Tuesday."
+    window.page.setPlainText(rough)
+    qtbot.keyClick(window.page, Qt.Key_T, Qt.ControlModifier)
+    qtbot.waitUntil(lambda: window.findChild(TidyDialog) is not None, timeout=LONG)
+    dialog = window.findChild(TidyDialog)
+    assert dialog.preview.toPlainText().startswith("c u 2morosee you tomorrow <i>\n\nWe met")
+    assert window.page.text() == rough
+    dialog.accept()
+    assert window.page.text() == "<b>All</b> is well 😀\nsee you tomorrow <i>\nWe met on Tuesday."
+    window.page.undo()
+    assert window.page.text() == rough

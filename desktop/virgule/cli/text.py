@@ -1,0 +1,53 @@
+"""`virgule punctuate` and `virgule tidy`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from virgule.cli.console import Device, PunctuatorName, Style, settings_with, tell
+from virgule.errors import VirguleError
+from virgule.files import decode_text, failure
+
+TextFile = Annotated[Path | None, Argument(help="UTF-8 text; standard input if left out.")]
+
+
+def punctuate(
+    file: TextFile = None,
+    rolling: Annotated[bool, Option("--rolling", help="Use the live 21-word buffer.")] = False,
+    style: Style = None,
+    device: Device = None,
+    punctuator: PunctuatorName = None,
+) -> None:
+    """Add marks and capitals to English text, or to .srt or .vtt captions."""
+    from virgule.punctuation import MAX_BYTES, load_punctuator, punctuate_document
+
+    text = _read(file, MAX_BYTES)
+    settings = settings_with(style=style, device=device, punctuator=punctuator)
+    _print(punctuate_document(load_punctuator(settings, tell), text, rolling))
+
+
+def tidy(file: TextFile = None) -> None:
+    """Take out repeats and self-corrections, and spell out shorthand, line for line."""
+    from punct_core.tidy import MAX_CHARACTERS, Tidier
+
+    text = _read(file, MAX_CHARACTERS)
+    _print(Tidier().tidy(text))
+
+
+def _read(file: Path | None, most_bytes: int) -> str:
+    piped = file is None or str(file) == "-"
+    name = "standard input" if piped else str(file)
+    try:
+        with sys.stdin.buffer if piped else Path(name).open("rb") as stream:
+            data = stream.read(most_bytes + 1)
+    except OSError as error:
+        raise failure(name, error) from error
+    if len(data) > most_bytes:
+        raise VirguleError(f"{name}: larger than the limit of {most_bytes // 10**6} MB")
+    return decode_text(data, name)
+
+
+def _print(text: str) -> None:
+    print(text, end="\n" if text and not text.endswith("\n") else "")
