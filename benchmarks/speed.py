@@ -23,7 +23,7 @@ from virgule.audio import RATE
 from virgule.cli.console import ProgressLine
 from virgule.speech.models import find_graphs, find_model
 
-_TEXT_WORDS = 30_000
+_TEXT_WORDS = 3000
 _SILENCE_SECONDS = 20
 
 
@@ -78,18 +78,33 @@ def time_silence(command: Callable[[Path], Command], scratch: Path) -> float:
     return 100 * run_live(command(scratch / "hiss.wav")).processor_seconds / _SILENCE_SECONDS
 
 
-def time_text(references: list[Reference], scratch: Path) -> dict[str, float]:
+def time_text(references: list[Reference], scratch: Path) -> Table:
+    """Each command on a text of the usual size, and on ten times that."""
     words = [key for reference in references for key in label_text(reference.text).keys]
-    words = (words * _TEXT_WORDS)[:_TEXT_WORDS] if len(words) < _TEXT_WORDS else words
-    (scratch / "words.txt").write_text(" ".join(words), encoding="utf-8")
-    whole = run((*VIRGULE, "punctuate", scratch / "words.txt"))
-    buffer = Punctuator().rolling()
-    steps = []
+    words *= -(-10 * _TEXT_WORDS // len(words))
+    commands = {name: ("punctuate", "--punctuator", name) for name in ("main", "light")}
+    table: dict[str, dict[str, float]] = {}
+    for name, command in (commands | {"tidy": ("tidy",)}).items():
+        row = table[name] = {}
+        for count in (_TEXT_WORDS, 10 * _TEXT_WORDS):
+            (scratch / "words.txt").write_text(" ".join(words[:count]), encoding="utf-8")
+            result = run((*VIRGULE, *command, scratch / "words.txt"))
+            row |= {f"{count} words, s": result.seconds, f"{count} words, MB": result.megabytes}
+        if name in commands:
+            row |= _time_library(Punctuator(model=name), words[: 3 * _TEXT_WORDS])
+    return table
+
+
+def _time_library(punctuator: Punctuator, words: list[str]) -> dict[str, float]:
+    began = time.perf_counter()
+    punctuator.punctuate(" ".join(words))
+    rate = len(words) / (time.perf_counter() - began)
+    buffer, steps = punctuator.rolling(), []
     for word in words[:500]:
         began = time.perf_counter()
         buffer.push(word)
         steps.append(time.perf_counter() - began)
-    return {"words/s": len(words) / whole.seconds, "step ms": 1000 * float(np.median(steps))}
+    return {"words/s once loaded": rate, "step ms": 1000 * float(np.median(steps))}
 
 
 def main(
@@ -126,7 +141,7 @@ def main(
             }
             print_table("Live", tables["Live"])
         if "text" in parts:
-            print_table("Text", {"Virgule": time_text(references, Path(name))})
+            print_table("Text", time_text(references, Path(name)))
     shown = {"Files": ["× real time", "WER"], "Live": ["shown s", "final s", "cores"]}
     panels = {
         f"{title}: {column}": {tool: row[column] for tool, row in table.items()}

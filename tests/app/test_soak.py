@@ -53,4 +53,5 @@ def test_the_delay_after_twenty_minutes_is_that_of_the_first(models, tmp_path, s
     events = run_live([*VIRGULE, "listen", "--json", "--model", "base.en", "--from", path]).events
     delays = [event.seconds % period for event in events if "tickets" in event.final]
     assert len(delays) >= repeats - 2
+    print(f"delay: first {np.median(delays[:4]):.2f} s, last {np.median(delays[-4:]):.2f} s")
     assert abs(np.median(delays[-4:]) - np.median(delays[:4])) < 1

@@ -6,7 +6,6 @@ from functools import cache
 
 import typer
 
-from punct_core.shipped import shipped
 from virgule.errors import VirguleError
 from virgule.settings import Settings, load_settings
 
@@ -70,6 +69,7 @@ def _microphone(settings: Settings) -> str:
 @cache
 def _hear_sample(settings: Settings) -> tuple[float, list[str]]:
     """How many times faster than real time the models are, and the notices that they gave."""
+    from punct_core.shipped import shipped
     from virgule.loading import load_models
     from virgule.transcription import FileJob
 
