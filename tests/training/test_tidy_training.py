@@ -41,11 +41,12 @@ def test_both_networks_train_export_and_are_scored(material, tmp_path):
     pair = {"noisy": "Did you ring, sorry, call them yet?", "clean": "Did you call them yet?"}
     (pairs := tmp_path / "pairs.jsonl").write_text(json.dumps(pair))
     text, model = material / "text", tmp_path / "model"
-    run("train-tagger", text, tmp_path / "tagger", "--pairs", pairs, "--dev", pairs, "--steps=2")
+    options = "--pairs", pairs, "--dev", pairs, "--encoder", material / "start", "--steps=2"
+    run("train-tagger", text, tmp_path / "tagger", *options)
     run("train-speller", text, tmp_path / "speller", "--steps=50")
     for name in ("tagger", "speller"):
         export(tmp_path / name / "best", model / name)
-    assert Tidier(model=model).tidy("u wrks") == "you works"
+    assert Tidier(model=model).tidy("yes it wrks thx") == "yes it works thanks"
     printed = run("evaluate-tidy", pairs, "--table", tmp_path / "speller/best/table.json")
     assert "| untouched | 40.0 |" in printed
     assert "| tidied | 0.00 |" in printed

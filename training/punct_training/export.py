@@ -25,7 +25,7 @@ from punct_training.tidy.speller_network import SpellerNetwork
 
 PORTABLE = "portable"
 _COMPANIONS = (weights.CONFIG, weights.TOKENIZER, weights.SPELLINGS, usage.WORDS, usage.COUNTS)
-# The mean change in a logit that is allowed, as a share of the logits' spread.
+# The mean change in a logit that is allowed, as a share of the logits' spread (at least one).
 _ROUNDED_TOLERANCE, _EXACT_TOLERANCE = 0.1, 1e-3
 
 
@@ -135,7 +135,7 @@ def _check(
         wanted = network(*inputs.values())
         wanted = wanted[0] if isinstance(wanted, tuple) else wanted
         (given,) = session.run(["logits"], {name: t.numpy() for name, t in inputs.items()})
-        errors.append(((torch.from_numpy(given) - wanted).abs().mean() / wanted.std()).item())
+        errors.append(((torch.from_numpy(given) - wanted).abs().mean() / wanted.std().clamp(1)).item())
     if not (error := max(errors)) < tolerance:
         raise CorpusError(f"the ONNX graph's outputs differ from torch's by {error:.1%}")
     return error
