@@ -19,7 +19,8 @@ from punct_training.metrics import f1
 from punct_training.pretrained import DISTILBERT, load_start, save_model
 from punct_training.stream import Stream
 
-FINE_TUNING_RATE, SCRATCH_RATE = 1e-4, 3e-3
+# At the recurrent networks' rate, a new Transformer learns nothing.
+_FINE_TUNING_RATE, _TRANSFORMER_RATE, _RECURRENT_RATE = 1e-4, 7e-4, 3e-3
 _HEAD_WEIGHTS = (1.0, 0.5, 0.1)  # marks, case, paragraph
 
 
@@ -47,7 +48,8 @@ class PunctuationTask:
         )
         self.network = network
         pretrained = isinstance(network, Network) and recipe.architecture == Architecture.ENCODER
-        self.learning_rate = FINE_TUNING_RATE if pretrained else SCRATCH_RATE
+        new_rate = _TRANSFORMER_RATE if isinstance(network, Network) else _RECURRENT_RATE
+        self.learning_rate = _FINE_TUNING_RATE if pretrained else new_rate
         self.spellings = mixed_case_spellings(corpus)
         self.stream, self.dev = (
             Stream.build(part, self.vocabulary, network.config.domains, device)
