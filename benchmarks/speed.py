@@ -90,8 +90,8 @@ def time_text(references: list[Reference], scratch: Path) -> Table:
             (scratch / "words.txt").write_text(" ".join(words[:count]), encoding="utf-8")
             result = run((*VIRGULE, *command, scratch / "words.txt"))
             row |= {f"{count} words, s": result.seconds, f"{count} words, MB": result.megabytes}
-        if name in commands:
-            row |= _time_library(Punctuator(model=name), words[: 3 * _TEXT_WORDS])
+    for name in commands:  # last, since a command's peak memory counts its parent's
+        table[name] |= _time_library(Punctuator(model=name), words[: 3 * _TEXT_WORDS])
     return table
 
 

@@ -135,7 +135,9 @@ def _check(
         wanted = network(*inputs.values())
         wanted = wanted[0] if isinstance(wanted, tuple) else wanted
         (given,) = session.run(["logits"], {name: t.numpy() for name, t in inputs.items()})
-        errors.append(((torch.from_numpy(given) - wanted).abs().mean() / wanted.std().clamp(1)).item())
+        errors.append(
+            ((torch.from_numpy(given) - wanted).abs().mean() / wanted.std().clamp(1)).item()
+        )
     if not (error := max(errors)) < tolerance:
         raise CorpusError(f"the ONNX graph's outputs differ from torch's by {error:.1%}")
     return error
