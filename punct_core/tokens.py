@@ -14,6 +14,7 @@ _COMMAS = ",:，、：،" + DASHES
 _STOPS = ".!;…。！；।"
 _QUESTIONS = "?？؟"
 MARK_CHARACTERS = _COMMAS + _STOPS + _QUESTIONS
+_WITHOUT_MARKS = str.maketrans("", "", MARK_CHARACTERS)
 
 TITLES = frozenset(
     {"mr", "mrs", "ms", "dr", "prof", "st", "mt", "messrs", "mme", "mlle", "capt", "lt", "sgt"}
@@ -43,6 +44,16 @@ class Token(NamedTuple):
     @property
     def is_abbreviation(self) -> bool:
         return self.word.endswith(".")
+
+    @property
+    def closers(self) -> str:
+        """The trail without its marks."""
+        return self.trail.translate(_WITHOUT_MARKS)
+
+    @property
+    def is_pronoun_i(self) -> bool:
+        """Its capital shows no name."""
+        return self.key.split("'")[0] == "i"
 
     @property
     def case(self) -> Case:

@@ -8,12 +8,11 @@ from math import exp
 from punct_core.evidence import Choice, Habit, choose_mark
 from punct_core.labels import CASES, MARKS, PARAGRAPH, Case, Mark
 from punct_core.scorer import Scores
-from punct_core.tokens import MARK_CHARACTERS, TITLES, Token
+from punct_core.tokens import TITLES, Token
 from punct_core.words import Ending, HeardWord, Word
 
 _PRONOUN_I = re.compile(r"i(?:'(?:m|d|ll|ve))?")
 _APOSTROPHE = re.compile("(['’])")
-_WITHOUT_MARKS = str.maketrans("", "", MARK_CHARACTERS)
 _OVERRULES_RECOGNIZER = 0.9  # the certainty needed to capitalise what was heard in lower case
 _MAY_YET_OVERRULE = 0.7
 _SHORTEST_PARAGRAPH, _LONGEST_PARAGRAPH = 40, 160  # words
@@ -145,7 +144,7 @@ def _trail(token: Token, mark: Mark, heard: bool) -> str:
     # A recognizer's ellipsis is a hesitation, not a mark that anyone dictated.
     if mark == token.mark and not (heard and ".." in token.trail):
         return token.trail
-    closers = token.trail.translate(_WITHOUT_MARKS)
+    closers = token.closers
     if mark == Mark.STOP and token.is_abbreviation:
         return closers
     return mark.text + closers if heard and closers in ('"', "”") else closers + mark.text

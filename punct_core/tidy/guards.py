@@ -23,7 +23,5 @@ def is_negation(key: str) -> bool:
 
 def is_vital(token: Token, opening: bool) -> bool:
     """A number, a negation, an address, or what its capital shows to be a name."""
-    named = (
-        token.case > (Case.CAPITAL if opening else Case.LOWER) and token.key.split("'")[0] != "i"
-    )
+    named = token.case > (Case.CAPITAL if opening else Case.LOWER) and not token.is_pronoun_i
     return named or token.is_literal or is_number(token.key) or is_negation(token.key)

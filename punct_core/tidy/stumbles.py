@@ -16,7 +16,7 @@ from punct_core.tidy.cues import (
 from punct_core.tidy.guards import is_number, is_vital
 from punct_core.tidy.tagger import Spoken
 from punct_core.tidy.usage import Usage
-from punct_core.tokens import MARK_CHARACTERS, Token, read_token
+from punct_core.tokens import Token, read_token
 
 # The `_doubt` that is allowed where a span ends in a cue, is said again, or has neither sign.
 # A stumble that is left can still be read; a wrong cut cannot.
@@ -24,7 +24,6 @@ _DOUBT_IF_CUED, _DOUBT_IF_REPEATED, _DOUBT_OTHERWISE = 2.5, 1.2, 0.25
 _NEARLY_MARKED, _SURE_CUE = 0.35, 0.95
 _DOUBT_REACH = 2  # words
 LONGEST_LATE_CORRECTION = 6  # words
-_WITHOUT_MARKS = str.maketrans("", "", MARK_CHARACTERS)
 _BRACKETS = re.compile(r"[][(){}\"“”]")
 
 
@@ -108,7 +107,7 @@ class Line:
     def _may_be_doubled(self, second: int) -> bool:
         """On purpose: "had had", "Walla Walla", "work, work, work"."""
         key, token = self._keys[second], self._tokens[second]
-        if self._usage.is_no_name(key) or key.split("'")[0] == "i":
+        if self._usage.is_no_name(key) or token.is_pronoun_i:
             return key in FLUENT_DOUBLES
         return token.case != Case.LOWER or bool(self._tokens[second - 1].mark)
 
@@ -157,7 +156,7 @@ class Line:
             if last.mark.ends_sentence:
                 self._set_trail(before, last.trail)
             elif word.mark == Mark.COMMA and not self._usage.often_precedes_mark(word.key):
-                self._set_trail(before, word.trail.translate(_WITHOUT_MARKS))
+                self._set_trail(before, word.closers)
         elif span.stop < len(self._keys):
             self._take_place(span.stop, span.start)
         self._pieces[span.start : span.stop] = [""] * len(span)
