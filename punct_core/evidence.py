@@ -19,7 +19,7 @@ _SHORT_PAUSE = 0.15
 _HABIT_MEMORY = 0.95  # for each word
 _HABIT_PRIOR = 0.5  # marks
 # F1 is highest when a mark is written at a probability of about half the F1, not at 50%.
-_TEXT_LEAN = (0, 0.4, 0.5, 0.5)
+TEXT_LEAN = (0, 0.4, 0.5, 0.5)
 SPEECH_LEAN = (0, 0.55, 0.4, 0.4)
 _LINE_LEAN = (0, 0.4, 2.5, 2.5)  # where a line ends that was not wrapped
 
@@ -69,7 +69,7 @@ def choose_mark(word: Word, network: Sequence[float], habit: Habit, last: bool) 
     if isinstance(word, HeardWord):
         logits = (WEIGHTS @ features(word, network, habit) + SPEECH_LEAN).tolist()
     else:
-        logits = list(map(add, network, _LINE_LEAN if word.ending == Ending.LINE else _TEXT_LEAN))
+        logits = list(map(add, network, _LINE_LEAN if word.ending == Ending.LINE else TEXT_LEAN))
     if last or word.ending == Ending.PARAGRAPH:
         logits[: Mark.STOP] = -inf, -inf
     best = max(logits)

@@ -1,5 +1,7 @@
 """Words whose loss would change what a text says."""
 
+from enum import IntEnum
+
 from punct_core.labels import Case
 from punct_core.tokens import Token
 
@@ -11,6 +13,27 @@ NUMBER_WORDS = frozenset(
 _NEGATIONS = frozenset(
     "no not never none nor neither nobody nothing nowhere without cannot".split()
 )
+_TIMES = frozenset(
+    "monday tuesday wednesday thursday friday saturday sunday january february april june july"
+    " august september october november december today tomorrow yesterday tonight noon midday"
+    " midnight morning afternoon evening weekend".split()
+)
+_MONTHS_IF_NAMES = ("march", "may")
+
+
+class Kind(IntEnum):
+    """A correction puts one word for another of its kind."""
+
+    PLAIN = 0
+    NAME = 1
+    NUMBER = 2
+    TIME = 3
+
+
+def kind_of(key: str, named: bool) -> Kind:
+    if key in _TIMES or (named and key in _MONTHS_IF_NAMES):
+        return Kind.TIME
+    return Kind.NUMBER if is_number(key) else Kind.NAME if named else Kind.PLAIN
 
 
 def is_number(key: str) -> bool:

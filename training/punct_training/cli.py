@@ -124,7 +124,7 @@ def compare(
     text: Text,
     output: Output,
     test: Annotated[Path, Option(help="A folder of text to score on.", exists=True)],
-    minutes: Annotated[float, Option(help="Training time for each of the nine networks.")] = 2,
+    minutes: Annotated[float, Option(help="Training time for each of the nine networks.")] = 6,
     test_words: Annotated[int, Option(min=100, help="How much of TEST to use.")] = 40_000,
     domain: Annotated[str, Option(help="The domain that one BiLSTM learns alone.")] = "formal",
     encoder: Annotated[str, Option(help="The pretrained network.")] = Recipe.encoder,

@@ -11,6 +11,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from punct_core.evidence import TEXT_LEAN
 from punct_core.labels import MARKS, UNKNOWN, Mark
 from punct_core.rolling import CENTRE, WINDOW
 from punct_core.vocabulary import Vocabulary
@@ -26,7 +27,7 @@ from punct_training.stream import Stream
 from punct_training.trainer import Schedule, Task, Trainer
 
 _WIDE = 128  # tokens
-_BATCH_TOKENS = {False: 2048, True: 256}  # by whether the network is pretrained, and so slow
+_BATCH_TOKENS = {False: 1024, True: 256}  # by whether the network is pretrained, and so slow
 _VALIDATION_TOKENS = 8192
 _PUBLISHED_CHECKS, _PUBLISHED_PATIENCE = 25, 3
 _PUBLISHED_STRIDE = 8  # it needs a pass for each word, so it is scored on one in so many
@@ -110,8 +111,9 @@ def _score(
     domains = network.config.domains if told_domain else ()
     stream = Stream.build(test, vocabulary, domains, torch.device("cpu"))
     scored = torch.arange(CENTRE, len(test.words) - WINDOW)
+    published = network.config.outputs == CLASSES
     began = time.process_time()
-    if network.config.outputs == CLASSES:
+    if published:
         scored = scored[::_PUBLISHED_STRIDE]
         logits = torch.cat([centre_logits(network, stream, part) for part in scored.split(32)])
     else:
@@ -120,7 +122,9 @@ def _score(
     chances = logits.softmax(-1).numpy()
     three = np.column_stack([chances[:, : Mark.STOP], chances[:, Mark.STOP :].sum(1)])
     labels = test.labels[scored.numpy()]
-    truth, guess = labels[:, 0].clip(max=Mark.STOP).astype(np.int64), three.argmax(1)
+    truth = labels[:, 0].clip(max=Mark.STOP).astype(np.int64)
+    # Balanced samples already lean the published network towards marks; ours lean as in use.
+    guess = (three if published else three * np.exp(TEXT_LEAN[:CLASSES])).argmax(1)
     scores = {
         "F1": f1(truth, guess),
         "balanced accuracy": balanced_accuracy(truth, three),

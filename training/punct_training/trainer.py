@@ -3,7 +3,8 @@
 import json
 import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Protocol
@@ -58,6 +59,16 @@ def padded(rows: Sequence[Sequence[int]], filler: int) -> Tensor:
     return nn.utils.rnn.pad_sequence([torch.tensor(row) for row in rows], True, filler)
 
 
+@contextmanager
+def _without_subnormals() -> Iterator[None]:
+    """An LSTM's gradients fade into them, and Intel processors then train at half speed."""
+    torch.set_flush_denormal(True)
+    try:
+        yield
+    finally:
+        torch.set_flush_denormal(False)
+
+
 @dataclass
 class Progress:
     step: int = 0
@@ -103,6 +114,7 @@ class Trainer:
         self.optimizer.load_state_dict(saved["optimizer"])
         return Progress(**saved["progress"])
 
+    @_without_subnormals()
     def run(self) -> Progress:
         schedule, progress = self.schedule, self.progress
         quiet = not self.accelerator.is_main_process

@@ -11,6 +11,7 @@ from punct_core.tidy.guards import is_number
 from punct_core.tidy.tagger import Spoken
 from punct_training.corpus import Corpus
 from punct_training.tidy.pairs import Tagged, spoken
+from punct_training.tidy.slips import Slips
 
 _CORRECTIONS = (
     "no|no|no, I mean|I mean|I mean|sorry|sorry|sorry, I mean|no, sorry|no, wait"
@@ -19,32 +20,53 @@ _CORRECTIONS = (
     "|uh|um|er|or, uh|uh, no|no, no|um, I mean|correction|well, actually|hang on"
     "|wait, I mean|or actually|actually, make that"
 ).split("|")
+_LATE_CORRECTIONS = [cue for cue in _CORRECTIONS if cue not in FILLERS]
+_LATEST = 9  # words between a slip and its cue
 _HESITATIONS = ["um", "um", "uh", "uh", "er", "erm"]
 # Words that look like a stumble in fluent text too, and so are drawn more often.
 _DECOYS = frozenset({"no", "sorry", "mean", "rather", "actually", "wait", "oh", "instead"})
+_SETS = (
+    "can could will would should|i we you they|he she it|a the this some|in on at to for with from"
+    "|is was|are were|have had|do did|what which how when where why who|my our your their the"
+    "|it's that's there's|i'm we're|i'll we'll i'd|if when|want need|think know"
+)
+_SWAPS = {
+    word: [other for other in words if other != word]
+    for words in map(str.split, _SETS.split("|"))
+    for word in words
+}
+_SHORT_SENTENCE = 12  # words
 _FUNCTION_WORDS = 150  # the commonest
 
 
 class Speaker:
-    """`alike` gives, for many words, others that could be said in their place."""
-
     def __init__(self, corpus: Corpus, alike: Mapping[str, Sequence[str]]) -> None:
-        self._corpus, self._alike = corpus, alike
+        self._corpus, self._slips = corpus, Slips(corpus, alike)
         self._starts = np.flatnonzero(corpus.labels[:-1, 0] >= Mark.STOP) + 1
-        counts = np.bincount(corpus.words, minlength=len(corpus.keys))
-        self._common = {corpus.keys[index] for index in counts.argsort()[-_FUNCTION_WORDS:]}
-        keys = np.array(corpus.keys, object)
-        is_digits = np.array([key.isdigit() for key in corpus.keys])[corpus.words]
-        self._numbers = keys[corpus.words[is_digits]]
-        self._names = keys[corpus.words[corpus.labels[:, 1] == Case.CAPITAL]]
-        is_decoy = np.array([key in _DECOYS for key in corpus.keys])[corpus.words]
+        words = corpus.words
+        commonest = np.bincount(words).argsort()[-_FUNCTION_WORDS:]
+        self._common = {corpus.keys[index] for index in commonest}
+        is_digits = np.array([key.isdigit() for key in corpus.keys])[words]
+        is_decoy = np.array([key in _DECOYS for key in corpus.keys])[words]
         is_decoy[1:] |= is_digits[1:] & is_digits[:-1]
+        is_rare = ~np.isin(words, commonest)
+        for gap in (2, 3, 4):  # "day after day", "a part of a part"
+            is_decoy[gap:] |= is_rare[gap:] & (words[gap:] == words[:-gap])
         self._decoys = np.flatnonzero(is_decoy)
+        # Short sentences with a name, number or time are what people dictate and then correct.
+        factual = np.maximum.reduceat(self._slips.kinds, self._starts)[:-1] > 0
+        sizes = np.diff(self._starts)
+        self._factual = self._starts[:-1][factual & (sizes > 3) & (sizes <= _SHORT_SENTENCE)]
 
-    def passage(self, random: Random, longest: int) -> list[Spoken]:
-        """Fluent words: from a sentence's start unless cut from the middle, like a window."""
+    def passage(self, random: Random, longest: int, factual: float = 0.1) -> list[Spoken]:
+        """Fluent words: from a sentence's start unless cut from the middle, like a window.
+
+        `factual` is the share that open with a short sentence of fact.
+        """
         while True:
-            if random.random() < 0.35 and len(self._decoys):
+            if (draw := random.random()) < factual and len(self._factual):
+                start = self._factual[random.randrange(len(self._factual))]
+            elif draw > 0.6 + factual / 2 and len(self._decoys):
                 decoy = self._decoys[random.randrange(len(self._decoys))]
                 start = self._starts[max(0, self._starts.searchsorted(decoy - 1) - 1)]
                 start = max(start, decoy - random.randint(2, longest))
@@ -64,11 +86,18 @@ class Speaker:
         return [Spoken(corpus.keys[word], mark, case != Case.LOWER) for word, (mark, case) in rows]
 
     def stumble(self, random: Random, words: list[Spoken]) -> Tagged:
-        if len(words) > 7 and random.random() < 0.35:
+        if len(words) > 11 and random.random() < 0.4:
             half = len(words) // 2
             return self.stumble(random, words[:half]).then(self.stumble(random, words[half:]))
-        kinds = (self._hesitate, self._repeat, self._restart, self._correct, self._correct_late)
-        return random.choices(kinds, (1, 3, 2, 7, 0.7))[0](random, words)
+        ways = {
+            self._hesitate: 1,
+            self._repeat: 2,
+            self._restart: 1.5,
+            self._rephrase: 2,
+            self._correct: 5,
+            self._correct_late: 7,  # most sentences allow none, and get a plain correction
+        }
+        return random.choices(list(ways), list(ways.values()))[0](random, words)
 
     def _hesitate(self, random: Random, words: list[Spoken]) -> Tagged:
         at = random.randrange(len(words))
@@ -101,49 +130,87 @@ class Speaker:
         cue = _sometimes(random, 0.4 if broken_off else 1, _CORRECTIONS)
         return _insert(random, words, at, said, cue)
 
+    def _rephrase(self, random: Random, words: list[Spoken]) -> Tagged:
+        """A few small words are broken off and said a little differently, mostly with no cue."""
+        size = random.choice((2, 2, 2, 3, 3, 4))
+        places = [
+            at
+            for at in range(len(words) - size)
+            if all(word.key in self._common and not word.mark for word in words[at : at + size])
+        ]
+        if places:
+            weights = [1 if at and not words[at - 1].mark else 4 for at in places]
+            (at,) = random.choices(places, weights)
+            said, changed = words[at : at + size], random.randrange(size)
+            if others := _SWAPS.get(said[changed].key):
+                said[changed] = said[changed]._replace(key=random.choice(others))
+                return _insert(random, words, at, said, _sometimes(random, 0.2, _HESITATIONS))
+        return self._restart(random, words)
+
     def _correct(self, random: Random, words: list[Spoken]) -> Tagged:
-        if not (slip := self._slip(random, words)):
+        """The right word comes straight after the cue, or with a little of what led to it."""
+        span = self._choose(random, words)
+        if not (wrong := self._wrong(random, words, span)):
             return self._repeat(random, words)
-        at, wrong = slip
-        start = max(0, at - random.choice((0, 0, 0, 1, 1, 1, 2, 3)))
-        after = words[at + 1 : at + 1 + random.choice((0, 0, 0, 0, 1, 1, 2))]
-        said = [*words[start:at], wrong, *after]
-        if any(word.mark >= Mark.STOP for word in (words[start : at + 1] + after)[:-1]):
-            start, said = at, [wrong]
+        start = max(0, span.start - random.choice((0, 0, 0, 1, 1, 1, 2, 3)))
+        stop = span.stop + random.choice((0, 0, 0, 0, 1, 1, 2))
+        said = [*words[start : span.start], *wrong, *words[span.stop : stop]]
+        if any(word.mark >= Mark.STOP for word in words[start:stop][:-1]):
+            start, said = span.start, wrong
         return _insert(random, words, start, said, random.choice(_CORRECTIONS))
 
     def _correct_late(self, random: Random, words: list[Spoken]) -> Tagged:
-        """The right word comes after the sentence's end."""
-        end = next((n for n, word in enumerate(words) if word.mark >= Mark.STOP), None)
-        slip = self._slip(random, words[:end]) if end else None
-        if not (end and slip and (words[slip[0]].capital or is_number(slip[1].key))):
+        """The right word comes only when the clause is over."""
+        span = self._choose(random, words, plain_weight=0.2)
+        end = next((n for n in range(span.stop - 1, len(words)) if words[n].mark), 0)
+        rest = words[span.stop : end + 1]
+        kind = self._slips.kind(words[span.start].key)
+        # With another word of its kind in between, only the meaning can show which is mended.
+        if not kind or any(self._slips.kind(word.key) == kind for word in rest):
+            near = len(span) == 1 and self._slips.near(random, words[span.start])
+            wrong = [near] if near else []
+        else:
+            wrong = self._wrong(random, words, span)
+        small = not kind and words[span.start].key in self._common
+        if small or not (wrong and 0 < len(rest) <= (_LATEST if kind else 2)):
             return self._correct(random, words)
-        at, wrong = slip
-        rest = [*words[at + 1 : end], words[end]._replace(mark=Mark.COMMA)]
-        return Tagged.of(words[:at]).then(
-            Tagged.of([wrong], True),
+        start = span.start
+        if start and words[start - 1].key in self._common and not words[start - 1].mark:
+            start -= random.random() < 0.35  # "sorry, to Bea"
+        mending = words[start : span.stop]
+        mending[-1] = mending[-1]._replace(mark=rest[-1].mark)
+        if not self._slips.kind(mending[0].key):
+            mending[0] = mending[0]._replace(capital=False)
+        cue = spoken(random.choice(_LATE_CORRECTIONS) + "," * (random.random() < 0.7))
+        if rest[-1].mark < Mark.STOP or random.random() < 0.7:
+            rest[-1] = rest[-1]._replace(mark=random.choice((Mark.NONE, Mark.COMMA, Mark.COMMA)))
+        else:
+            cue[0] = cue[0]._replace(capital=True)
+        return Tagged.of(words[:start]).then(
+            Tagged.of(words[start : span.start] + wrong, True),
             Tagged.of(rest),
-            Tagged.of(spoken(random.choice(_CORRECTIONS[:14]) + ","), True),
-            Tagged.of([words[at]._replace(mark=words[end].mark), *words[end + 1 :]]),
+            Tagged.of(cue, True),
+            Tagged.of(mending + words[end + 1 :]),
         )
 
-    def _slip(self, random: Random, words: list[Spoken]) -> tuple[int, Spoken] | None:
-        """A word's place, and a wrong word for it. Names and numbers are the likeliest."""
+    def _choose(self, random: Random, words: list[Spoken], plain_weight: float = 1) -> range:
+        """A word to get wrong, or all of a name. Names, numbers and times are the likeliest."""
+        kinds = [self._slips.kind(word.key) for word in words]
         weights = [
-            8 * is_number(word.key)
-            or (0.1 if word.key in self._common else 5 if word.capital and n else 1)
-            for n, word in enumerate(words)
+            7 if kind else plain_weight * (0.1 if word.key in self._common else 1)
+            for word, kind in zip(words, kinds, strict=True)
         ]
-        (at,) = random.choices(range(len(words)), weights)
-        word = words[at]
-        others: Sequence[str] | np.ndarray = self._alike.get(word.key, ())
-        if word.key.isdigit() and random.random() < 0.5:
-            others = self._numbers
-        elif word.capital and at and (not len(others) or random.random() < 0.3):
-            others = self._names
-        if not len(others) or (key := others[random.randrange(len(others))]) == word.key:
-            return None
-        return at, word._replace(key=key)
+        (start,) = random.choices(range(len(words)), weights)
+        stop = start + 1
+        if kinds[start] and random.random() < 0.7:
+            while start and kinds[start - 1] == kinds[start] and not words[start - 1].mark:
+                start -= 1
+            while stop < len(words) and kinds[stop] == kinds[start] and not words[stop - 1].mark:
+                stop += 1
+        return range(start, stop)
+
+    def _wrong(self, random: Random, words: list[Spoken], span: range) -> list[Spoken]:
+        return [word for at in span if (word := self._slips.draw(random, words, at))]
 
 
 def _insert(random: Random, words: list[Spoken], at: int, said: list[Spoken], cue: str) -> Tagged:

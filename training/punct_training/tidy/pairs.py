@@ -12,7 +12,7 @@ from punct_core.tidy.tagger import Spoken
 from punct_core.tokens import read_token
 from punct_training.corpus import read_records
 
-_MOST_ERRORS = 3  # a pair that deleting cannot bring this close is a rewrite, and teaches nothing
+_MOST_ERRORS = 2  # a pair that deleting cannot bring this close is a rewrite, and teaches nothing
 
 
 class Tagged(NamedTuple):

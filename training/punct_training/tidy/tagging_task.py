@@ -22,8 +22,9 @@ from punct_training.trainer import padded
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 _PIECES = 13_000  # of its vocabulary, to keep the weights small
 _BATCH_WORDS = 400
-_LENGTHS = (10, 12, 14, 16, 18, 21, 25, 32, WINDOW)  # a batch's passages are of about one length
-_SOURCES = {"pair": 0.27, "its clean side": 0.03, "stumble": 0.33, "fluent": 0.37}
+# A batch's passages are of about one length.
+_LENGTHS = (9, 10, 11, 12, 14, 16, 18, 21, 25, 32, WINDOW)
+_SOURCES = {"pair": 0.17, "its clean side": 0.02, "stumble": 0.47, "fluent": 0.34}
 _BARE = 0.2  # the share of passages without marks and capitals
 _NEIGHBOURS = 10
 
@@ -69,7 +70,8 @@ class TaggingTask:
         if source == "fluent":
             return Tagged.of(self._speaker.passage(random, length))
         if source == "stumble":
-            return self._speaker.stumble(random, self._speaker.passage(random, length - 3))
+            fluent = self._speaker.passage(random, length - 3, factual=0.5)
+            return self._speaker.stumble(random, fluent)
         first, last = self._sizes.searchsorted([min(length - 3, 15) * (length > 10), length + 1])
         tagged, clean = self._pairs[random.randrange(min(first, max(0, last - 1)), max(1, last))]
         if source != "pair":
@@ -102,7 +104,9 @@ class TaggingTask:
         return logits[labels != IGNORE], labels[labels != IGNORE]
 
     def validate(self, model: nn.Module) -> dict[str, float]:
-        rows = sorted((tagged for tagged, _ in self._dev), key=lambda row: len(row.words))
+        random = Random("dev")
+        rows = [tagged for tagged, _ in self._dev] + [self._draw(random, 16) for _ in self._dev]
+        rows.sort(key=lambda row: len(row.words))
         parts = [self._run(model, rows[start : start + 64]) for start in range(0, len(rows), 64)]
         logits, labels = (torch.cat(side).cpu() for side in zip(*parts, strict=True))
         score = f1(labels, logits.argmax(-1), [DELETE])
