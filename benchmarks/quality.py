@@ -17,6 +17,7 @@ from punct_core.devices import cores
 from punct_training.report import print_table
 from punct_training.text_report import report_domains, report_iwslt
 from virgule.cli.console import ProgressLine
+from virgule.settings import PunctuatorChoice
 from virgule.speech.models import find_model
 
 
@@ -32,9 +33,15 @@ def stock_whisper(model: str, answers: Path | None) -> Callable[[Reference], str
     return lambda r: remembered(answers, (model, type(r).__name__, r.name), partial(hear, r))
 
 
-def report_speech(folder: Path, model: str, answers: Path | None, paused: list[str] | None) -> None:
+def report_speech(
+    folder: Path,
+    model: str,
+    punctuator: PunctuatorChoice,
+    answers: Path | None,
+    paused: list[str] | None,
+) -> None:
     references = find_references(folder)
-    models = open_models(model, answers)
+    models = open_models(model, answers, punctuator)
     tools: dict[str, Callable[[Reference], str]] = {
         "Stock Whisper": stock_whisper(model, answers),
         "Files": partial(as_file, models),
@@ -59,16 +66,17 @@ def main(
     text: Annotated[Path | None, Option(help="A folder of test text.")] = None,
     iwslt: Annotated[Path | None, Option(help="Holds test2011 and test2011asr.")] = None,
     model: str = "base.en",
+    punctuator: PunctuatorChoice = "main",
     answers: Annotated[Path | None, Option(help="Keep Whisper's answers here for reuse.")] = None,
     paused: Annotated[list[str] | None, Option(help="Names or patterns to put pauses in.")] = None,
     plot: Path = Path("look-ahead.png"),
 ) -> None:
     if speech:
-        report_speech(speech, model, answers, paused)
+        report_speech(speech, model, punctuator, answers, paused)
     if iwslt:
-        report_iwslt(None, [iwslt / "test2011", iwslt / "test2011asr"], plot)
+        report_iwslt(punctuator, [iwslt / "test2011", iwslt / "test2011asr"], plot)
     if text:
-        report_domains(None, text, styles=True)
+        report_domains(punctuator, text, styles=True)
 
 
 if __name__ == "__main__":

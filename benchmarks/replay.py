@@ -17,7 +17,7 @@ from virgule.audio import RATE, Samples
 from virgule.cli.console import ProgressLine, tell
 from virgule.dictation import Dictation
 from virgule.loading import Models, load_models
-from virgule.settings import Settings
+from virgule.settings import PunctuatorChoice, Settings
 from virgule.speech.engine import Decoded, Engine, Floats, Request
 from virgule.take_options import TakeOptions
 from virgule.transcription import transcribe
@@ -56,8 +56,9 @@ class _RememberingEngine:
         return self._engine.detect_language(mel)
 
 
-def open_models(model: str, cache: Path | None) -> Models:
-    models = load_models(Settings(model=model, device="cpu"), ProgressLine(), tell, threads=1)
+def open_models(model: str, cache: Path | None, punctuator: PunctuatorChoice = "main") -> Models:
+    settings = Settings(model=model, device="cpu", punctuator=punctuator)
+    models = load_models(settings, ProgressLine(), tell, threads=1)
     engine = models.recognizer.engine
     engine.current = _RememberingEngine(engine.current, cache and cache / model)
     return models

@@ -76,11 +76,16 @@ class Update:
     draft: str = ""
 
 
+def is_in_capitals(text: str) -> bool:
+    """Such capitals mark no names."""
+    return text.isupper() and len(text.split(maxsplit=2)) > 2
+
+
 def split_text(text: str) -> tuple[list[Word], str]:
     """The words of a text, and the white space at its end."""
     *pieces, tail = re.split(r"(\S+)", text)
     spaces, texts = [*pieces[::2], tail], pieces[1::2]
-    if len(texts) > 2 and text.isupper():  # such capitals carry no information
+    if is_in_capitals(text):
         texts = [_without_capitals(word) for word in texts]
     width = max(map(len, text.splitlines()), default=0)
     words: list[Word] = []

@@ -11,6 +11,7 @@ from virgule.errors import VirguleError
 from virgule.files import config_folder, failure, read_text, write_atomically
 
 AUTO = "auto"
+PunctuatorChoice = Literal["main", "light"]
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,7 @@ class Settings:
     language: str = AUTO
     """A code such as "de". With "auto": English, unless the model is multilingual."""
     device: Literal["auto", "cpu", "cuda"] = "auto"
-    punctuator: Literal["main", "light"] = "main"
+    punctuator: PunctuatorChoice = "main"
     style: str = AUTO
     microphone: str = ""
     """Empty for the system's default."""

@@ -11,19 +11,17 @@ from rapidfuzz.distance import Indel
 from punct_core.devices import default_threads
 from punct_core.shipped import shipped
 from punct_core.tidy.changes import Change
-from punct_core.tidy.cues import FILLERS
 from punct_core.tidy.glossary import GLOSSARY, read_glossary
+from punct_core.tidy.line import Line
 from punct_core.tidy.shorthand import Shorthand
 from punct_core.tidy.speller import Readings, Speller
-from punct_core.tidy.stumbles import Line
+from punct_core.tidy.stumbles import without_stumbles
 from punct_core.tidy.tagger import Tagger
 from punct_core.tidy.usage import Usage
+from punct_core.words import is_in_capitals
 
 MAX_CHARACTERS = 10_000_000
 _LINES_AT_ONCE = 256
-_KNOWN_SHARE = 0.5
-_TELLING_LENGTH = 6  # letters; shorter rare words are often names, or shared with other languages
-_LETTERS = re.compile(r"\w*[^\W\d]\w*")
 _PIECE = re.compile(r"[\w'’]+|\s+|.")
 
 
@@ -44,7 +42,7 @@ class Tidier:
         folder = shipped("tidy") if model is None else Path(model)
         self._tagger = Tagger(folder / "tagger", threads or default_threads())
         self._usage = Usage(folder / "speller")
-        self._glossary = glossary = read_glossary(shipped("tidy") / GLOSSARY)
+        glossary = read_glossary(shipped("tidy") / GLOSSARY)
         self._shorthand = Shorthand(glossary, self._usage, speller or Speller(folder / "speller"))
 
     def tidy(self, text: str) -> str:
@@ -63,30 +61,19 @@ class Tidier:
             raise ValueError(f"the text is over the limit of {MAX_CHARACTERS:,} characters")
         waiting = iter(text.splitlines(keepends=True))
         while batch := list(islice(waiting, _LINES_AT_ONCE)):
-            english = [text for text in dict.fromkeys(batch) if self._is_english(text)]
-            plain = (text.lower() if _is_in_capitals(text) else text for text in english)
+            english = [text for text in dict.fromkeys(batch) if self._shorthand.is_english(text)]
+            plain = (text.lower() if _is_shouted(text) else text for text in english)
             lines = [Line(self._shorthand.spell_out(text), self._usage) for text in plain]
             chances = self._tagger.chances([line.words for line in lines])
-            done = dict(zip(english, map(Line.without_stumbles, lines, chances), strict=True))
+            done = dict(zip(english, map(without_stumbles, lines, chances), strict=True))
             for text in batch:
                 tidied = done.get(text, text)
-                yield text, tidied.upper() if _is_in_capitals(text) else tidied
-
-    def _is_english(self, line: str) -> bool:
-        """In another language, "um" and "er" are words, and most others would look like slips."""
-        words = [word for word in _LETTERS.findall(line.lower()) if word not in FILLERS]
-        known = sum(
-            self._usage.is_common(word)
-            or (word in self._usage and len(word) >= _TELLING_LENGTH)
-            or (word in self._glossary and len(word) > 1)
-            for word in words
-        )
-        return known >= _KNOWN_SHARE * len(words)
+                yield text, tidied.upper() if _is_shouted(text) else tidied
 
 
-def _is_in_capitals(line: str) -> bool:
-    """Such capitals mark no names."""
-    return line.isupper() and len(line.split()) > 2 and line.lower().upper() == line
+def _is_shouted(line: str) -> bool:
+    """Of such a line, the capitals are put aside and then restored."""
+    return is_in_capitals(line) and line.lower().upper() == line
 
 
 def _differences(before: str, after: str, start: int) -> list[Change]:

@@ -1,5 +1,6 @@
 """Which words are standard English, and which go together."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 from math import log
 from pathlib import Path
@@ -27,8 +28,11 @@ def pair_codes(
 
 class Usage:
     def __init__(self, folder: Path) -> None:
+        # Commonest first. A name has a capital, and a place's is all in capitals.
         words = (folder / WORDS).read_text(encoding="utf-8").split()
-        self._ranks = {word: rank for rank, word in enumerate(words)}
+        self._ranks = {word.lower(): rank for rank, word in enumerate(words)}
+        self._names = {word.lower() for word in words if word[0].isupper()}
+        self._places = {word.lower() for word in words if word.isupper() and len(word) > 1}
         arrays = load_file(folder / COUNTS)
         self._counts, self._pair_counts = (np.exp(arrays[n] / STEPS) for n in ("words", "pairs"))
         self._total = self._counts.sum()
@@ -41,6 +45,11 @@ class Usage:
     def is_common(self, word: str) -> bool:
         return self._ranks.get(word, PAIRED_WORDS) < PAIRED_WORDS
 
+    def commonest(self, words: Iterable[str]) -> str | None:
+        """Of those that are common, and no names."""
+        plain = (word for word in words if self.is_common(word) and not self.is_name(word))
+        return min(plain, key=self._ranks.__getitem__, default=None)
+
     def fit(self, before: str, after: str, reading: str) -> tuple[float, float]:
         """How much likelier than chance a reading is after one word and before another, as logs."""
         words = reading.lower().split() or [EDGE]
@@ -49,7 +58,13 @@ class Usage:
     def often_precedes_mark(self, word: str) -> bool:
         return self._affinity(word, EDGE) >= 0
 
-    def is_no_name(self, word: str) -> bool:
+    def is_name(self, word: str) -> bool:
+        return word in self._names
+
+    def is_place(self, word: str) -> bool:
+        return word in self._places
+
+    def is_small(self, word: str) -> bool:
         """True only of the commonest words, apart from "I"."""
         return self._ranks.get(word, _PLAIN_WORDS) < _PLAIN_WORDS and word.split("'")[0] != "i"
 

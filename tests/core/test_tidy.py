@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from punct_core.shipped import shipped
 from punct_core.tidy import MAX_CHARACTERS, Tidier
 from punct_core.tidy.changes import apply_changes
-from punct_core.tidy.stumbles import Line
+from punct_core.tidy.line import Line
+from punct_core.tidy.stumbles import without_stumbles
 from punct_core.tidy.usage import Usage
 
 
@@ -38,6 +39,23 @@ def usage():
         ("r u going 2 the party? i dont know", "are you going to the party? I don't know"),
         ("pls bring 2 tickets, c u at 4", "please bring 2 tickets, see you at 4"),
         ("We will recieve teh parcel.", "We will receive the parcel."),
+        ("recieve teh parcel", "receive the parcel"),
+        ("We were suprised by it tommorow.", "We were surprised by it tomorrow."),
+        ("c u on Monday", "see you on Monday"),
+        ("ok.wat time r u free", "ok.what time are you free"),
+        ("it was tooooo goooood, plsss come", "it was too good, please come"),
+        ("What are you doin' here?", "What are you doing here?"),
+        ("thx😀 it is in the den", "thanks😀 it is in the den"),
+        ("pls fly to the U. S. soon", "please fly to the U. S. soon"),
+        ("thx, see notes.txt or go.to", "thanks, see notes.txt or go.to"),
+        ("The rep- report is due.", "The report is due."),
+        ("Ann called at noon, sorry, Bea.", "Bea called at noon."),
+        ("When was Rome founded, no sorry, Paris?", "When was Paris founded?"),
+        ("Order 15 boxes, sorry, 50.", "Order 50 boxes."),
+        ("Send it to Ann on Monday, sorry, to Bea.", "Send it to Bea on Monday."),
+        ("It is on Monday in room 4, no wait, Tuesday.", "It is on Tuesday in room 4."),
+        ("john called at noon sorry mary", "mary called at noon"),
+        ("Can you, could you send me the file?", "Could you send me the file?"),
         ("thx, r u still wrkng on the prjct", "thanks, are you still working on the project"),
     ],
 )
@@ -57,6 +75,14 @@ def test_rough_text_is_tidied(tidier, rough, clean):
         "What I meant was that it came with a deep scratch there, still red.",
         'I say "um" and "uh" a lot.',
         "You never heard of it, did you? No, living as you do.",
+        "Let u be a vector.",
+        "If u and v are parallel, stop.",
+        "The coeds and her fiance had mousse.",
+        "Shhh, grrr, he said 'come in' twice.",
+        "I missed your call, sorry, Mark.",
+        "Go on, go on!",
+        "It covers the pre- and post-war years.",
+        "Wij zien ook dat de helft van de mensen in de arme regio's werkloos is.",
         "Take him to the ER at once.",
         "The eosinophils phosphorylate kubectl, says Mr Wat of the BTW group.",
         "See example.org/u/thx or write to u2@example.org.",
@@ -74,7 +100,7 @@ def test_clean_text_stays_as_it_is(tidier, text):
 def cut(usage, marked):
     """As if the tagger were sure of each word that begins with a tilde."""
     line = Line(marked.replace("~", ""), usage)
-    return line.without_stumbles([float(word[0] == "~") for word in marked.split()])
+    return without_stumbles(line, [float(word[0] == "~") for word in marked.split()])
 
 
 @pytest.mark.parametrize(
@@ -82,6 +108,23 @@ def cut(usage, marked):
     [
         ("~Ann called at noon, ~sorry, Bea. Then we ate.", "Bea called at noon. Then we ate."),
         ("We met in ~Rome. ~No, ~wait. The park.", "We met in the park."),
+        ("Ann called at ~noon, ~sorry, Bea.", "Bea called at noon."),
+        ("When was ~Rome ~founded, ~no ~sorry, Paris?", "When was Paris founded?"),
+        ("We need three chairs for the ~hall, ~no, four.", "We need four chairs for the hall."),
+        ("~Ann flew to Rome, ~sorry, Bea.", "Bea flew to Rome."),
+        ("Ann flew to ~Rome, ~sorry, Paris.", "Ann flew to Paris."),
+        ("~Sarah flew to Berlin, ~sorry, Munich.", "Sarah flew to Munich."),
+        ("~Um, Ann called at ~noon, ~sorry, Bea.", "Bea called at noon."),
+        ("~Um, ~the the plan is fine.", "The plan is fine."),
+        ("It was ~2, ~no, ~3, ~no, 4.", "It was 4."),
+        ("Ann met Tom at ~noon, ~sorry, Bea.", "Ann met Tom at noon, sorry, Bea."),
+        ("Ask ~Ann's ~brother, ~sorry, Bea.", "Ask Bea."),
+        ("Take the ~red one, ~sorry, blue.", "Take the blue one."),
+        ("He sent it, ~no, ~sorry, them.", "He sent it, no, sorry, them."),
+        ("Take ~12 ~uh red chairs.", "Take 12 red chairs."),
+        ("~I ~was ~going ~to, I want it.", "I want it."),
+        ("~I ~think, I think so.", "I think so."),
+        ("Bring ~the ~red folder, ~sorry, the blue one.", "Bring the blue one."),
         ("We left, ~um.", "We left."),
         ("I do ~not like it.", "I do not like it."),
         ("Bring ~12 chairs.", "Bring 12 chairs."),
@@ -94,11 +137,34 @@ def test_what_the_tagger_marks_goes_only_where_that_is_safe(usage, marked, wante
     assert cut(usage, marked) == wanted
 
 
-PIECES = st.sampled_from(
-    'u 2 I I the the no, um mean gonna Ann 7 not ( ) - 😀 é "we ok... x@y.z lor \n \r\n \t '.split(
-        " "
-    )
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "We hope that we will ~see ~good ~will prevail.",
+        "~A ~few ~months ~ago, a letter came.",
+        "If ~you ~can, you should.",
+        "They came ~in, in spite of the rain.",
+        "It went ~on ~and on and on.",
+        "They died of ~old ~age, old age and fatigue.",
+        "Build a ~system ~in ~which ~no client is turned away.",
+        "He was a ~medium-sized ~man, ~rather plump.",
+        "He was ~so ~mean, so very mean.",
+        "~I'm ~running ~late, ~sorry, see you at 5.",
+        "~Can't ~make ~it, ~sorry, maybe Friday.",
+        "~I ~didn't ~see ~your ~message, ~sorry, I was driving.",
+        "~The ~invoice ~is ~wrong, ~excuse ~me, can you fix it?",
+        "I like ~it, ~I ~mean it.",
+        "Thanks, ~Sam, and ~sorry, Alex.",
+        "Send it to the ~boss, ~no, Ann.",
+        "Ann called at ~noon. ~Sorry, Bea.",
+    ],
 )
+def test_what_a_writer_meant_stays_though_the_tagger_is_sure(usage, marked):
+    assert cut(usage, marked) == marked.replace("~", "")
+
+
+WORDS = "u 2 I I the the no, um mean gonna Ann Bea. sorry, Um, re- 7 not ok... lor"
+PIECES = st.sampled_from(f'{WORDS} ( ) - 😀 é "we x@y.z \n \r\n \t '.split(" "))
 
 
 @given(st.lists(PIECES, max_size=70).map(" ".join) | st.text(max_size=40))
@@ -112,7 +178,7 @@ def test_lines_are_kept_and_the_changes_give_the_result(tidier, text):
 def test_no_judgement_of_the_tagger_can_add_a_word(usage, drawn):
     line = Line(" ".join(piece for piece, _ in drawn), usage)
     left = [word.key for word in line.words]
-    result = line.without_stumbles([chance for _, chance in drawn][: len(left)])
+    result = without_stumbles(line, [chance for _, chance in drawn][: len(left)])
     for word in Line(result, usage).words:
         assert word.key in left
         left.remove(word.key)

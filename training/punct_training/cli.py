@@ -12,7 +12,7 @@ import typer
 from typer import Argument, Option
 
 from punct_training.architectures import Architecture
-from punct_training.corpus import CorpusError, read_corpus, read_split
+from punct_training.corpus import CorpusError, read_corpus, read_split, read_word_lists
 from punct_training.punctuation_task import PunctuationTask, Recipe
 from punct_training.tidy.spelling_task import SpellingTask
 from punct_training.tidy.tagging_task import MINILM, TaggingTask
@@ -110,13 +110,17 @@ def train_tagger(
 def train_speller(
     text: Text,
     output: Output,
+    words: Annotated[
+        list[Path] | None, Option(help="A list of standard words, beside TEXT's.", exists=True)
+    ] = None,
     steps: Steps = 5000,
     minutes: Minutes = Schedule.minutes,
     learning_rate: Rate = None,
     validate_every: ValidateEvery = Schedule.validate_every,
 ) -> None:
     """Train tidy's character-level network on shorthand and slips made up from TEXT."""
-    _run(locals(), partial(SpellingTask, read_split(text, None)[0]))
+    options, listed = dict(locals()), read_word_lists(words or ())
+    _run(options, partial(SpellingTask, read_split(text, None)[0], listed))
 
 
 @app.command()
@@ -124,7 +128,7 @@ def compare(
     text: Text,
     output: Output,
     test: Annotated[Path, Option(help="A folder of text to score on.", exists=True)],
-    minutes: Annotated[float, Option(help="Training time for each of the nine networks.")] = 6,
+    minutes: Annotated[float, Option(help="Training time for each of the nine networks.")] = 5,
     test_words: Annotated[int, Option(min=100, help="How much of TEST to use.")] = 40_000,
     domain: Annotated[str, Option(help="The domain that one BiLSTM learns alone.")] = "formal",
     encoder: Annotated[str, Option(help="The pretrained network.")] = Recipe.encoder,

@@ -3,7 +3,7 @@
 import json
 import lzma
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -38,6 +38,10 @@ class Corpus:
     domains: tuple[str, ...]
     spellings: Counter[str]
     """How often each written form occurs in the middle of a sentence."""
+
+    def is_name(self, key: str) -> bool:
+        """Whether it mostly has a capital in mid-sentence, and is not "I"."""
+        return self.spellings[key.capitalize()] > self.spellings[key] and key.split("'")[0] != "i"
 
     def hold_out(self) -> tuple["Corpus", "Corpus"]:
         """Splits off the last twentieth of each domain for validation."""
@@ -79,6 +83,14 @@ def read_documents(path: Path) -> Iterator[str]:
             yield _unwrap(file.read())
     else:
         yield from (text for (text,) in read_records(path, ("text",)))
+
+
+def read_word_lists(paths: Iterable[Path]) -> set[str]:
+    words: set[str] = set()
+    for path in paths:
+        with _opened(path) as file:
+            words.update(file.read().split())
+    return words
 
 
 def read_records(path: Path, fields: tuple[str, ...]) -> Iterator[list[str]]:

@@ -13,7 +13,7 @@ from punct_training.report import plot_look_ahead, print_table
 _WORDS_TO_GUESS_STYLE = 40
 
 
-def report_iwslt(model: Path | None, files: list[Path], plot: Path | None) -> None:
+def report_iwslt(model: str | Path | None, files: list[Path], plot: Path | None) -> None:
     punctuator = Punctuator(model=model)
     examples = {path.name: read_iwslt(path) for path in files}
     table = {
@@ -30,7 +30,7 @@ def report_iwslt(model: Path | None, files: list[Path], plot: Path | None) -> No
         plot_look_ahead(curve, plot)
 
 
-def report_domains(model: Path | None, folder: Path, styles: bool) -> None:
+def report_domains(model: str | Path | None, folder: Path, styles: bool) -> None:
     """With `styles`, also shows the gain from the true style and from the network's guess at it."""
     styled = cache(lambda style: Punctuator(model=model, style=style))
 

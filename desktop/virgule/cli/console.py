@@ -6,13 +6,13 @@ from typing import Annotated, Any, Literal
 
 from typer import Option
 
-from virgule.settings import Settings, load_settings
+from virgule.settings import PunctuatorChoice, Settings, load_settings
 
 Model = Annotated[str | None, Option(help="A Whisper model, such as base.en, or a folder.")]
 Language = Annotated[str | None, Option(help="A code such as en or de, or auto.")]
 Device = Annotated[Literal["auto", "cpu", "cuda"] | None, Option(help="Where the models run.")]
 PunctuatorName = Annotated[
-    Literal["main", "light"] | None, Option(help="light is far quicker, and less exact.")
+    PunctuatorChoice | None, Option(help="light is far quicker, and less exact.")
 ]
 Style = Annotated[
     str | None,

@@ -1,8 +1,9 @@
 """Counts a corpus's standard words and their pairs, as `punct_core.tidy.usage` reads them."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from pathlib import Path
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,28 +18,39 @@ from punct_core.weights import TOKENIZER, Arrays
 from punct_training.corpus import Corpus
 
 PLAIN_WORD = re.compile(r"[a-z]+(?:'[a-z]+)?")
+_LISTED_WORD = re.compile("[a-z]{4,}")  # a shorter rare word is more often shorthand
 _RAREST_WORD = 4
+_PLACE_SHARE = 0.1  # of a name's uses, that follow "in"
 _SLIP_RATIO = 40  # a word this much rarer than one that is spelt nearly the same is a slip for it
 
 
-def standard_words(corpus: Corpus, glossary: Mapping[str, Entry]) -> dict[str, int]:
+def standard_words(
+    corpus: Corpus, glossary: Mapping[str, Entry], listed: Set[str]
+) -> dict[str, int]:
     """Each with its count, commonest first. The corpus has its writers' slips, which stay out."""
     counts = dict(zip(corpus.keys, np.bincount(corpus.words).tolist(), strict=False))
+    unaccented = (normalize("NFKD", word).encode("ascii", "ignore").decode() for word in listed)
+    listed = set(filter(_LISTED_WORD.fullmatch, unaccented))
+    counts |= {word: counts.get(word, 0) for word in sorted(listed)}
     # The punctuator's vocabulary was drawn from edited text, and vouches for the words in it.
     vouched = Tokenizer.from_file(str(shipped("punctuator") / TOKENIZER)).get_vocab()
     return {
         word: count
         for word, count in sorted(counts.items(), key=lambda item: -item[1])
-        if count >= _RAREST_WORD
-        and PLAIN_WORD.fullmatch(word)
+        if PLAIN_WORD.fullmatch(word)
         and (word not in glossary or glossary[word].is_also_standard)
-        and (word in vouched or not _is_slip(word, counts))
+        and (
+            word in listed
+            or (count >= _RAREST_WORD and (word in vouched or not _is_slip(word, counts)))
+        )
     }
 
 
 def _is_slip(word: str, counts: Mapping[str, int]) -> bool:
     places = range(1, len(word) - 1)
     rivals = [word[:n] + word[n + 1] + word[n] + word[n + 2 :] for n in places]
+    if word.endswith("in"):  # "talkin"
+        rivals.append(word + "g")
     if len(word) > 6:
         rivals += [word[:n] + word[n] + word[n:] for n in places]
         rivals += [word[:n] + word[n + 1 :] for n in places if word[n] == word[n + 1]]
@@ -67,7 +79,13 @@ def write_usage(folder: Path, corpus: Corpus, words: Mapping[str, int]) -> None:
         "next": second.astype(np.uint16),
     }
     (folder / usage.COUNTS).write_bytes(save(arrays))
-    (folder / usage.WORDS).write_text("\n".join(listed) + "\n", encoding="utf-8")
+    after_in = np.bincount(text[1:][text[:-1] == ranks.get("in")], minlength=len(listed) + 1)
+    is_place = after_in > _PLACE_SHARE * np.bincount(text, minlength=len(listed) + 1)
+    written = (
+        (word.upper() if is_place[rank] else word.capitalize()) if corpus.is_name(word) else word
+        for rank, word in enumerate(listed)
+    )
+    (folder / usage.WORDS).write_text("\n".join(written) + "\n", encoding="utf-8")
 
 
 def _logarithms(counts: NDArray[np.int64]) -> NDArray[np.uint8]:

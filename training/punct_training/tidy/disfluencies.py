@@ -17,10 +17,9 @@ _CORRECTIONS = (
     "no|no|no, I mean|I mean|I mean|sorry|sorry|sorry, I mean|no, sorry|no, wait"
     "|wait, no|wait|or rather|rather|actually|no, actually|actually, no|I meant"
     "|sorry, I meant|no, make that|make that|scratch that|excuse me|oh no|oh, sorry|oops"
-    "|uh|um|er|or, uh|uh, no|no, no|um, I mean|correction|well, actually|hang on"
+    "|or, uh|uh, no|no, no|um, I mean|correction|well, actually|hang on"
     "|wait, I mean|or actually|actually, make that"
 ).split("|")
-_LATE_CORRECTIONS = [cue for cue in _CORRECTIONS if cue not in FILLERS]
 _LATEST = 9  # words between a slip and its cue
 _HESITATIONS = ["um", "um", "uh", "uh", "er", "erm"]
 # Words that look like a stumble in fluent text too, and so are drawn more often.
@@ -90,27 +89,34 @@ class Speaker:
             half = len(words) // 2
             return self.stumble(random, words[:half]).then(self.stumble(random, words[half:]))
         ways = {
-            self._hesitate: 1,
-            self._repeat: 2,
+            self._hesitate: 3,
+            self._repeat: 3.5,
             self._restart: 1.5,
             self._rephrase: 2,
-            self._correct: 5,
+            self._correct: 4,
             self._correct_late: 7,  # most sentences allow none, and get a plain correction
         }
         return random.choices(list(ways), list(ways.values()))[0](random, words)
 
     def _hesitate(self, random: Random, words: list[Spoken]) -> Tagged:
+        """Most hesitations take nothing back, even where what follows is like what went before."""
         at = random.randrange(len(words))
-        return _insert(random, words, at, [], random.choice(_HESITATIONS))
+        hesitant = _insert(random, words[: at + 1], at, [], random.choice(_HESITATIONS))
+        rest = words[at + 1 :]
+        again = len(rest) > 3 and random.random() < 0.4
+        return hesitant.then(self._hesitate(random, rest) if again else Tagged.of(rest))
 
     def _repeat(self, random: Random, words: list[Spoken]) -> Tagged:
-        weights = [4 if word.key in self._common else 1 for word in words]
+        weights = [4 if word.key.split("'")[0] in self._common else 1 for word in words]
         (at,) = random.choices(range(len(words)), weights)
         said = words[at : at + random.choice((1, 1, 1, 2, 2, 3, 4))]
         if len(said) == 1 and (said[0].key in FLUENT_DOUBLES or is_number(said[0].key)):
             return Tagged.of(words)
-        if len(said[-1].key) > 5 and random.random() < 0.2:  # broken off
-            said[-1] = said[-1]._replace(key=said[-1].key[: random.randint(2, 4)])
+        last = said[-1].key
+        if "'" in last and random.random() < 0.6:  # "I, I'm"
+            said[-1] = said[-1]._replace(key=last.split("'")[0] or last)
+        elif len(last) > 4 and random.random() < 0.2:  # broken off
+            said[-1] = said[-1]._replace(key=last[: random.randint(2, 4)])
         elif random.random() < 0.15:
             said = said * 2
         return _insert(random, words, at, said, _sometimes(random, 0.2, _HESITATIONS))
@@ -181,7 +187,7 @@ class Speaker:
         mending[-1] = mending[-1]._replace(mark=rest[-1].mark)
         if not self._slips.kind(mending[0].key):
             mending[0] = mending[0]._replace(capital=False)
-        cue = spoken(random.choice(_LATE_CORRECTIONS) + "," * (random.random() < 0.7))
+        cue = spoken(random.choice(_CORRECTIONS) + "," * (random.random() < 0.7))
         if rest[-1].mark < Mark.STOP or random.random() < 0.7:
             rest[-1] = rest[-1]._replace(mark=random.choice((Mark.NONE, Mark.COMMA, Mark.COMMA)))
         else:

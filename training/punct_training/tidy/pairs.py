@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
-from punct_core.tidy.stumbles import LONGEST_LATE_CORRECTION, is_cue
+from punct_core.tidy.cues import is_cue
+from punct_core.tidy.mendings import LONGEST_MENDING
 from punct_core.tidy.tagger import Spoken
 from punct_core.tokens import read_token
 from punct_training.corpus import read_records
@@ -66,5 +67,5 @@ def _readings(keys: list[str]) -> Iterator[tuple[float, list[str], list[range]]]
             before, between, after = keys[:start], keys[stop : cue.start], keys[cue.stop :]
             spans = [range(start, stop), cue]
             yield 0.5, before + between + after, spans
-            if 0 < len(after) <= LONGEST_LATE_CORRECTION:  # "Warsaw was built, sorry, Krakow"
+            if 0 < len(after) <= LONGEST_MENDING:  # "Warsaw was built, sorry, Krakow"
                 yield 0.5, before + after + between, spans

@@ -19,9 +19,7 @@ class Slips:
     def __init__(self, corpus: Corpus, alike: Mapping[str, Sequence[str]]) -> None:
         self._keys, self._alike = corpus.keys, alike
         self._ids = {key: index for index, key in enumerate(corpus.keys)}
-        seen = corpus.spellings
-        self._names = {k for k in corpus.keys if seen[k.capitalize()] > seen[k] and k[:2] != "i'"}
-        self._names.discard("i")
+        self._is_name = corpus.is_name
         words, marked = corpus.words.astype(np.int64), corpus.labels[:, 0] > 0
         before = np.where(marked[:-2], _EDGE, words[:-2])
         frames = self._frame(before, np.where(marked[1:-1], _EDGE, words[2:]))
@@ -31,7 +29,7 @@ class Slips:
         self._of_kind = {kind: corpus.words[self.kinds == kind] for kind in Kind if kind}
 
     def kind(self, key: str) -> Kind:
-        return kind_of(key, key in self._names)
+        return kind_of(key, self._is_name(key))
 
     def near(self, random: Random, word: Spoken) -> Spoken | None:
         """A word of a near meaning: "blue" for "red", "could" for "can"."""

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from itertools import accumulate, islice
 from pathlib import Path
 from random import Random
@@ -27,7 +27,7 @@ TABLE = "table.json"
 _TABLE_PAIRS, _TABLE_ENTRIES = 1_000_000, 40_000  # which is about twice the network's size
 _TARGET_WORDS = 12_000  # the commonest; nobody shortens a word that the reader could not guess
 _FLATTENING = 0.75  # the power of a word's count to which it is drawn
-_SOURCES = {"rough": 0.72, "glossary": 0.04, "run together": 0.02, "rare": 0.22}
+_SOURCES = {"rough": 0.76, "glossary": 0.04, "run together": 0.02, "rare": 0.18}
 _DRAWN = 384  # pairs for a step
 _VALIDATION_PAIRS = 3000
 
@@ -37,24 +37,27 @@ Pair = tuple[str, str]
 class SpellingTask:
     learning_rate = 5e-3
 
-    def __init__(self, corpus: Corpus, device: torch.device) -> None:
+    def __init__(self, corpus: Corpus, listed: Set[str], device: torch.device) -> None:
+        """`listed` are a dictionary's words, which count as standard beside the corpus's."""
         self._corpus, self._device = corpus, device
         self.network = SpellerNetwork()
         glossary = read_glossary(shipped("tidy") / GLOSSARY)
-        self._standard = standard_words(corpus, glossary)
+        self._standard = standard_words(corpus, glossary, listed)
         self._targets = [  # without names, which are not to be guessed at
-            word
-            for word in islice(self._standard, _TARGET_WORDS)
-            if corpus.spellings[word] >= corpus.spellings[word.capitalize()] or word[:2] == "i'"
+            word for word in islice(self._standard, _TARGET_WORDS) if not corpus.is_name(word)
         ]
         self._weights = list(accumulate(self._standard[w] ** _FLATTENING for w in self._targets))
         self._glossary = [(f, r.lower()) for f, e in glossary.items() for r in e.readings if r]
-        # Words that are rare, not wrong, and must be left alone.
+        # Words that are rare, not wrong, and must be left alone. Many that lie a letter away from
+        # a common word are the corpus's own slips.
+        near = {form for word in self._targets for form in _shortened(word)}
         counts = np.bincount(corpus.words, minlength=len(corpus.keys))
         self._rare = [
             key
             for key, count in zip(corpus.keys, counts, strict=True)
-            if count < 10 and PLAIN_WORD.fullmatch(key)
+            if count < 10
+            and PLAIN_WORD.fullmatch(key)
+            and (key in listed or corpus.is_name(key) or not near & _shortened(key))
         ] or self._targets
         self._table: dict[str, dict[str, float]] = {}
 
@@ -124,3 +127,8 @@ class SpellingTask:
             rough: {clean: round(n / seen.total(), 2) for clean, n in seen.most_common(3)}
             for rough, seen in commonest
         }
+
+
+def _shortened(word: str) -> set[str]:
+    """Itself, and itself without each letter. Two words one slip apart share one of these."""
+    return {word[:at] + word[at + 1 :] for at in range(len(word) + 1)}
