@@ -35,7 +35,7 @@ class Line:
         self._gone: dict[int, bool] = {}
         """For each word taken out, whether the next one takes its place, and so its capital."""
         self._moved: dict[int, range] = {}
-        self._trails: dict[int, str] = {}
+        self._endings: dict[int, str] = {}
 
     def __str__(self) -> str:
         written, place = [], None
@@ -98,26 +98,30 @@ class Line:
         self._gone |= dict.fromkeys(span, False)
         word = self.tokens[before]
         if last.mark.ends_sentence:
-            self._trails[before] = last.trail
+            self._endings[before] = self._ending(span[-1])
         elif word.mark == Mark.COMMA and not self.usage.often_precedes_mark(word.key):
-            self._trails[before] = word.closers
+            self._endings[before] = word.closers + self._ending(before)[len(word.trail) :]
 
     def move(self, slip: range, cue: range, mending: range) -> None:
         """Puts the words after the cue where the slip was."""
         if slip.stop == cue.start:
             self.cut(range(slip.start, cue.stop))
             return
-        self._trails[cue.start - 1] = self.tokens[mending[-1]].trail
-        self._trails[mending[-1]] = self.tokens[slip[-1]].trail
+        self._endings[cue.start - 1] = self._ending(mending[-1])
+        self._endings[mending[-1]] = self._ending(slip[-1])
         self._gone |= dict.fromkeys((*slip, *cue, *mending), False)
         self._moved[slip.start] = mending
 
     def _written(self, index: int, place: int) -> str:
         """A word with what follows it, as it is to stand in another's place."""
         token = self.tokens[index]
-        rest = self._pieces[index][len(token.lead + token.word + token.trail) :]
         word = token.word if index == place else self._recased(index, place)
-        return token.lead + word + self._trails.get(index, token.trail) + (rest or " ")
+        return token.lead + word + self._endings.get(index, self._ending(index))
+
+    def _ending(self, index: int) -> str:
+        """The marks and the space after a word."""
+        token = self.tokens[index]
+        return self._pieces[index][len(token.lead + token.word) :]
 
     def _recased(self, index: int, place: int) -> str:
         """A word that comes to open a sentence gains a capital; one that ceases to loses it."""

@@ -31,8 +31,12 @@ class Shorthand:
     def is_english(self, line: str) -> bool:
         """In another language, "um" and "er" are words, and most others would look like slips."""
         pieces = [piece for piece in line.split() if not piece.startswith(("@", "#", "http"))]
-        words = _LETTERS.findall(" ".join(pieces).lower().replace("’", "'"))
-        scores = [self._englishness(word) for word in words if word not in FILLERS]
+        words = _LETTERS.findall(" ".join(pieces).replace("’", "'"))
+        scores = [
+            max(self._englishness(word.lower()), (index > 0 and word.istitle()) / 2)  # a name?
+            for index, word in enumerate(words)
+            if word.lower() not in FILLERS
+        ]
         unknown = len(scores) - sum(scores)
         return unknown <= min(len(scores) / 2, len(scores) / 3 + 1)
 

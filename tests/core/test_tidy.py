@@ -54,6 +54,8 @@ def usage():
         ("Order 15 boxes, sorry, 50.", "Order 50 boxes."),
         ("Send it to Ann on Monday, sorry, to Bea.", "Send it to Bea on Monday."),
         ("It is on Monday in room 4, no wait, Tuesday.", "It is on Tuesday in room 4."),
+        ("Ann\xa0called\xa0at\xa0noon,\xa0sorry,\xa0Bea.", "Bea\xa0called\xa0at\xa0noon."),
+        ("Ann called Boë Gétô at 2, sorry, 3.", "Ann called Boë Gétô at 3."),
         ("john called at noon sorry mary", "mary called at noon"),
         ("Can you, could you send me the file?", "Could you send me the file?"),
         ("thx, r u still wrkng on the prjct", "thanks, are you still working on the project"),
