@@ -28,8 +28,11 @@ class Shorthand:
         self._glossary, self._usage = glossary, usage
         self._slips = Slips(glossary, usage, speller)
 
-    def is_english(self, line: str) -> bool:
-        """In another language, "um" and "er" are words, and most others would look like slips."""
+    def is_english(self, line: str, doubted: bool = False) -> bool:
+        """In another language, "um" and "er" are words, and most others would look like slips.
+
+        A `doubted` line stands among foreign ones, and must be plainly English.
+        """
         pieces = [piece for piece in line.split() if not piece.startswith(("@", "#", "http"))]
         words = _LETTERS.findall(" ".join(pieces).replace("’", "'"))
         scores = [
@@ -38,7 +41,8 @@ class Shorthand:
             if word.lower() not in FILLERS
         ]
         unknown = len(scores) - sum(scores)
-        return unknown <= min(len(scores) / 2, len(scores) / 3 + 1)
+        count = len(scores)
+        return unknown <= (count / 6 if doubted else min(count / 2, count / 3 + 1))
 
     def _englishness(self, word: str) -> float:
         if self._usage.is_common(word):

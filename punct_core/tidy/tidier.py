@@ -22,6 +22,7 @@ from punct_core.words import is_in_capitals
 
 MAX_CHARACTERS = 10_000_000
 _LINES_AT_ONCE = 256
+_MOSTLY_FOREIGN = 0.25  # the share of a text that passes for English, at most
 _PIECE = re.compile(r"[\w'’]+|\s+|.")
 
 
@@ -62,6 +63,8 @@ class Tidier:
         waiting = iter(text.splitlines(keepends=True))
         while batch := list(islice(waiting, _LINES_AT_ONCE)):
             english = [text for text in dict.fromkeys(batch) if self._shorthand.is_english(text)]
+            if sum(map(len, english)) < _MOSTLY_FOREIGN * sum(map(len, set(batch))):
+                english = [text for text in english if self._shorthand.is_english(text, True)]
             plain = (text.lower() if _is_shouted(text) else text for text in english)
             lines = [Line(self._shorthand.spell_out(text), self._usage) for text in plain]
             chances = self._tagger.chances([line.words for line in lines])

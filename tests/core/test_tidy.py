@@ -85,6 +85,8 @@ def test_rough_text_is_tidied(tidier, rough, clean):
         "Go on, go on!",
         "It covers the pre- and post-war years.",
         "Wij zien ook dat de helft van de mensen in de arme regio's werkloos is.",
+        "Daarover hebben wij gisteren uitvoerig gesproken met onze collega's uit Brussel.\n"
+        "Dat is vooral dom.\n",
         "Take him to the ER at once.",
         "The eosinophils phosphorylate kubectl, says Mr Wat of the BTW group.",
         "See example.org/u/thx or write to u2@example.org.",
