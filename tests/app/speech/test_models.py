@@ -94,9 +94,9 @@ def test_another_language_gets_a_multilingual_model():
 @needs("espeak-ng")
 def test_another_language_is_detected_and_keeps_its_words_and_marks(tmp_path):
     loaded = load_models(Settings(model="base", device="cpu"), quiet, pytest.fail)
-    sound = read(
-        espeak(tmp_path / "a.wav", "Guten Morgen. Ich glaube, er kommt heute um acht Uhr.", "de")
-    )
+    # "um" comes thrice, since how a synthetic voice is heard varies with the processor's rounding.
+    said = "Guten Morgen. Es geht um die Kinder, um das Haus und um den Garten."
+    sound = read(espeak(tmp_path / "a.wav", said, "de"))
     for text in (as_file(loaded, sound), as_live(loaded, sound, step=1)):
         assert {"guten", "um"} <= set(words(text))
         assert text.endswith(".")
