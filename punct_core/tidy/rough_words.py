@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from punct_core.tidy.cues import word_set
 from punct_core.tokens import read_token
 
 # Letters and digits, unless they are part of a compound, a sum, a price, a time or initials.
@@ -19,9 +20,9 @@ _FOREIGN_LETTER = re.compile(r"[^\W\x00-\x7f]|[\u0300-\u036f]")
 _OPENING_QUOTE = re.compile(r"(?<!\w)['‘]\w")
 _RUN_ON = re.compile(r"[A-Za-z']+(?:[.,?!]+[A-Za-z']+)+[.,?!]*")
 # After a dot, these make an address or a file's name.
-_SUFFIXES = frozenset(
+_SUFFIXES = word_set(
     "com org net edu gov int info io co uk us de in it me to so be at is no am app dev"
-    " txt doc log bat bin go r c d m b k n e v w y".split()
+    " txt doc log bat bin go r c d m b k n e v w y"
 )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 
 from punct_core.tidy.changes import Change, apply_changes
-from punct_core.tidy.cues import FILLERS
+from punct_core.tidy.cues import FILLERS, word_set
 from punct_core.tidy.glossary import Entry
 from punct_core.tidy.rough_words import RoughWord, find_words
 from punct_core.tidy.slips import Fit, Slips
@@ -20,7 +20,7 @@ _FIT_AGAINST_A_NAME, _MISFIT = 0.8, -2.0
 # By how much, as a logarithm, the neighbours must prefer the reading to a word's standard sense.
 _MARGIN_FOR_LETTERS, _MARGIN_FOR_WORD, _MARGIN_FOR_DIGIT = -1.5, 0.5, 2.5
 _MARGIN_AS_SIGN = 2.0  # for the word to make its own neighbours suspect
-_BEFORE_NOUNS = frozenset("a an the my your his our their".split())
+_BEFORE_NOUNS = word_set("a an the my your his our their")
 
 
 class Shorthand:
@@ -40,9 +40,8 @@ class Shorthand:
             for index, word in enumerate(words)
             if word.lower() not in FILLERS
         ]
-        unknown = len(scores) - sum(scores)
         count = len(scores)
-        return unknown <= (count / 6 if doubted else min(count / 2, count / 3 + 1))
+        return count - sum(scores) <= (count / 6 if doubted else min(count / 2, count / 3 + 1))
 
     def _englishness(self, word: str) -> float:
         if self._usage.is_common(word):
@@ -65,11 +64,11 @@ class Shorthand:
             return partial(self._usage.fit, before, plain[index + 1][0] if joined else EDGE)
 
         signs = [self._is_sign(word, fit_at(index)) for index, word in enumerate(words)]
-        changes = []
+        has_sign, changes = any(signs), []
         for index, word in enumerate(words):
-            rough = _any_other_near(signs, index)
-            if word.may_be_name or (word.run_on and not any(signs)):
+            if word.may_be_name or (word.run_on and not has_sign):
                 continue
+            rough = _any_other_near(signs, index)
             if entry := self._glossary.get(word.key):
                 noun = word.joined and words[index - 1].key in _BEFORE_NOUNS
                 reading = self._look_up(word, entry, rough, noun, fit_at(index))

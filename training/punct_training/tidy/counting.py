@@ -72,15 +72,16 @@ def write_usage(folder: Path, corpus: Corpus, words: Mapping[str, int]) -> None:
     codes, counts = np.unique(usage.pair_codes(text[:-1], text[1:])[paired], return_counts=True)
     kept = counts >= usage.RAREST_PAIR
     first, second = np.divmod(codes[kept], usage.PAIRED_WORDS)
+    uses = np.bincount(text, minlength=len(listed))
     arrays: Arrays = {
-        "words": _logarithms(np.bincount(text, minlength=len(listed))),
+        "words": _logarithms(uses),
         "pairs": _logarithms(counts[kept]),
         "runs": np.bincount(first, minlength=usage.PAIRED_WORDS).astype(np.uint16),
         "next": second.astype(np.uint16),
     }
     (folder / usage.COUNTS).write_bytes(save(arrays))
-    after_in = np.bincount(text[1:][text[:-1] == ranks.get("in")], minlength=len(listed) + 1)
-    is_place = after_in > _PLACE_SHARE * np.bincount(text, minlength=len(listed) + 1)
+    after_in = np.bincount(text[1:][text[:-1] == ranks.get("in")], minlength=len(uses))
+    is_place = after_in > _PLACE_SHARE * uses
     written = (
         (word.upper() if is_place[rank] else word.capitalize()) if corpus.is_name(word) else word
         for rank, word in enumerate(listed)

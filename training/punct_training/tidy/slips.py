@@ -32,7 +32,7 @@ class Slips:
         return kind_of(key, self._is_name(key))
 
     def near(self, random: Random, word: Spoken) -> Spoken | None:
-        """A word of a near meaning: "blue" for "red", "could" for "can"."""
+        """A word of a near meaning: "blue" for "red"."""
         others = [k for k in self._alike.get(word.key, ()) if self.kind(k) == self.kind(word.key)]
         return word._replace(key=random.choice(others)) if others else None
 
